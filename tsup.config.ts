@@ -1,0 +1,11 @@
+import { defineConfig } from "tsup";
+
+// Shared by every package. Entry points are `src/index.ts` and the programs in `src/bin`.
+export default defineConfig({
+  entry: ["src/index.ts", "src/bin/*.ts"],
+  format: "esm",
+  target: "node20",
+  removeNodeProtocol: false,
+  clean: true,
+  silent: true,
+});
