@@ -213,6 +213,9 @@ importers:
       '@pepr/sdk':
         specifier: workspace:^
         version: link:../sdk
+      js-yaml:
+        specifier: ^4.1.1
+        version: 4.3.3
       kubernetes-fluent-client:
         specifier: 3.11.6
         version: 3.11.6(bare-buffer@3.7.4)

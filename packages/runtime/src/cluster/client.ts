@@ -1,0 +1,271 @@
+import { setImmediate } from "node:timers/promises";
+import { isApiError, refusal, type Status } from "./api-error.js";
+import { discover, type DiscoveredResource } from "./discovery.js";
+import { loadIdentity, type ClusterIdentity, type ConnectOptions } from "./kubeconfig.js";
+import {
+  apiVersionOf,
+  collectionPath,
+  objectPath,
+  type ClusterObject,
+  type KindReference,
+  type ListScope,
+  type ObjectAddress,
+  type Resource,
+} from "./resource.js";
+import { Transport, unanswered, type CallOptions, type RequestOptions } from "./transport.js";
+
+const PAGE_SIZE = 500;
+
+export interface ReadOptions extends CallOptions {
+  /** Such as `status` or `scale`. */
+  subresource?: string;
+}
+
+export interface WriteOptions extends ReadOptions {
+  dryRun?: boolean;
+  /** Default `pepr`. */
+  fieldManager?: string;
+}
+
+export interface DeleteOptions extends CallOptions {
+  dryRun?: boolean;
+  preconditions?: { uid?: string; resourceVersion?: string };
+  propagationPolicy?: "Background" | "Foreground" | "Orphan";
+}
+
+export type ListOptions = ListScope & CallOptions & { pageSize?: number };
+export type WatchOptions = ListScope & CallOptions & { resourceVersion: string; timeoutSeconds?: number };
+
+export interface ListPage<T> {
+  items: T[];
+  /** The version of the snapshot, the same on every page. */
+  resourceVersion: string;
+}
+
+export interface WatchEvent<T> {
+  type: "ADDED" | "MODIFIED" | "DELETED" | "BOOKMARK";
+  object: T;
+}
+
+/** Connects with a kubeconfig or the pod's service account. Undefined when there are no credentials. */
+export function connectCluster(options: ConnectOptions = {}): ClusterClient | undefined {
+  const identity = loadIdentity(options);
+  return identity && new ClusterClient(identity);
+}
+
+/** Calls to one API server. Each failure is an `ApiError`; a write whose outcome is unknown is never repeated. */
+export class ClusterClient {
+  readonly contextName: string;
+  readonly server: string;
+  readonly #transport: Transport;
+
+  constructor(identity: ClusterIdentity) {
+    this.contextName = identity.config.currentContext;
+    this.server = identity.server;
+    this.#transport = new Transport(identity);
+  }
+
+  /** Any request that is answered with JSON. */
+  async request<T = unknown>(options: RequestOptions): Promise<T> {
+    const text = await this.#transport.text(options);
+    return (text ? parseJson(text, options) : undefined) as T;
+  }
+
+  /** Any request that is answered with text. */
+  requestText(options: RequestOptions): Promise<string> {
+    return this.#transport.text(options);
+  }
+
+  /** The lines of an answer as they arrive, such as a pod's log. Silence is allowed unless `timeoutMs` is set. */
+  async *stream(options: RequestOptions): AsyncGenerator<string> {
+    for await (const lines of await this.#transport.lines({ timeoutMs: 0, ...options })) yield* lines;
+  }
+
+  /** Rejects with a 404 if the cluster does not serve the kind. */
+  discover(reference: KindReference, options: CallOptions = {}): Promise<DiscoveredResource> {
+    return discover(path => this.request({ ...options, path }), reference);
+  }
+
+  async get<T = ClusterObject>(resource: Resource, at: ObjectAddress, options: ReadOptions = {}): Promise<T> {
+    return this.request({ ...options, path: objectPath(resource, at, options.subresource) });
+  }
+
+  /** Like `get`, but a missing object is undefined. */
+  find<T = ClusterObject>(
+    resource: Resource,
+    at: ObjectAddress,
+    options?: ReadOptions,
+  ): Promise<T | undefined> {
+    return this.get<T>(resource, at, options).catch(undefinedIfMissing);
+  }
+
+  /** Every object of one snapshot, fetched in pages. */
+  async *list<T extends ClusterObject = ClusterObject>(
+    resource: Resource,
+    options: ListOptions = {},
+  ): AsyncGenerator<T> {
+    for await (const page of this.listPages<T>(resource, options)) yield* page.items;
+  }
+
+  async *listPages<T extends ClusterObject = ClusterObject>(
+    resource: Resource,
+    options: ListOptions = {},
+  ): AsyncGenerator<ListPage<T>> {
+    type Page = { items: T[] | null; metadata: { resourceVersion: string; continue?: string } };
+    const { namespace, labelSelector, fieldSelector, pageSize = PAGE_SIZE } = options;
+    const apiVersion = apiVersionOf(resource);
+    const fetchPage = (token?: string): Promise<Page> =>
+      this.request({
+        ...options,
+        path: collectionPath(resource, namespace),
+        query: { labelSelector, fieldSelector, limit: pageSize, continue: token },
+      });
+
+    for (let next: Promise<Page> | undefined = fetchPage(); next;) {
+      const { items, metadata }: Page = await next;
+      // The server prepares the next page while the caller works on this one.
+      next = metadata.continue ? fetchPage(metadata.continue) : undefined;
+      next?.catch(() => {});
+      if (next) await setImmediate();
+      // Listed objects of built-in kinds come without these two.
+      const typed = (items ?? []).map(item =>
+        item.kind ? item : { apiVersion, kind: resource.kind, ...item },
+      );
+      yield { items: typed, resourceVersion: metadata.resourceVersion };
+    }
+  }
+
+  /** Resolves once the watch is open, to its events in batches. An ERROR event is thrown as an `ApiError`. */
+  async watch<T = ClusterObject>(
+    resource: Resource,
+    options: WatchOptions,
+  ): Promise<AsyncGenerator<WatchEvent<T>[]>> {
+    const { namespace, labelSelector, fieldSelector, resourceVersion, timeoutSeconds } = options;
+    const request: RequestOptions = {
+      timeoutMs: 0,
+      ...options,
+      path: collectionPath(resource, namespace),
+      query: {
+        watch: true,
+        allowWatchBookmarks: true,
+        labelSelector,
+        fieldSelector,
+        resourceVersion,
+        timeoutSeconds,
+      },
+    };
+    return readEvents(await this.#transport.lines(request), request);
+  }
+
+  async create<T extends ClusterObject>(
+    resource: Resource,
+    object: T,
+    options: WriteOptions = {},
+  ): Promise<T> {
+    const path = options.subresource
+      ? objectPath(resource, object.metadata ?? {}, options.subresource)
+      : collectionPath(resource, object.metadata?.namespace);
+    return this.request({ ...options, method: "POST", path, query: writeQuery(options), body: object });
+  }
+
+  /** A PUT. It fails with 409 if the object's `resourceVersion` is stale. */
+  async replace<T extends ClusterObject>(
+    resource: Resource,
+    object: T,
+    options: WriteOptions = {},
+  ): Promise<T> {
+    const path = objectPath(resource, object.metadata ?? {}, options.subresource);
+    return this.request({ ...options, method: "PUT", path, query: writeQuery(options), body: object });
+  }
+
+  jsonPatch<T = ClusterObject>(
+    resource: Resource,
+    at: ObjectAddress,
+    operations: readonly object[],
+    options: WriteOptions = {},
+  ): Promise<T> {
+    return this.#patch(resource, at, "application/json-patch+json", operations, options);
+  }
+
+  mergePatch<T = ClusterObject>(
+    resource: Resource,
+    at: ObjectAddress,
+    patch: object,
+    options: WriteOptions = {},
+  ): Promise<T> {
+    return this.#patch(resource, at, "application/merge-patch+json", patch, options);
+  }
+
+  /** Server-side apply. `force` takes over fields that another manager owns. */
+  apply<T extends ClusterObject>(
+    resource: Resource,
+    object: T,
+    options: WriteOptions & { force?: boolean } = {},
+  ): Promise<T> {
+    const body = { apiVersion: apiVersionOf(resource), kind: resource.kind, ...object };
+    return this.#patch(resource, object.metadata ?? {}, "application/apply-patch+yaml", body, options);
+  }
+
+  /** Resolves to whether the object existed. */
+  async delete(resource: Resource, at: ObjectAddress, options: DeleteOptions = {}): Promise<boolean> {
+    const { preconditions, propagationPolicy, dryRun } = options;
+    const body = { preconditions, propagationPolicy, dryRun: dryRun ? ["All"] : undefined };
+    const deletion = this.request({ ...options, method: "DELETE", path: objectPath(resource, at), body });
+    return (await deletion.then(() => true, undefinedIfMissing)) ?? false;
+  }
+
+  /** Ends every connection. Requests in flight and later ones fail. */
+  close(): void {
+    this.#transport.close();
+  }
+
+  async #patch<T>(
+    resource: Resource,
+    at: Partial<ObjectAddress>,
+    contentType: string,
+    body: unknown,
+    options: WriteOptions & { force?: boolean },
+  ): Promise<T> {
+    const path = objectPath(resource, at, options.subresource);
+    const query = { ...writeQuery(options), force: options.force || undefined };
+    return this.request({ ...options, method: "PATCH", path, query, contentType, body });
+  }
+}
+
+function writeQuery({ fieldManager = "pepr", dryRun }: WriteOptions): RequestOptions["query"] {
+  return { fieldManager, dryRun: dryRun ? "All" : undefined };
+}
+
+function undefinedIfMissing(error: unknown): undefined {
+  if (!isApiError(error, 404)) throw error;
+  return undefined;
+}
+
+function parseJson(text: string, request: RequestOptions): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // The parser's own message quotes the text, which may be a Secret.
+    throw unanswered(request, new Error("the answer is not valid JSON"), true);
+  }
+}
+
+async function* readEvents<T>(
+  batches: AsyncIterable<string[]>,
+  request: RequestOptions,
+): AsyncGenerator<WatchEvent<T>[]> {
+  type Line = WatchEvent<T> | { type: "ERROR"; object: Status };
+  for await (const lines of batches) {
+    const events: WatchEvent<T>[] = [];
+    for (const line of lines) {
+      if (!line) continue;
+      const event = parseJson(line, request) as Line;
+      if (event.type === "ERROR") {
+        if (events.length > 0) yield events;
+        throw refusal(`WATCH ${request.path}`, event.object.code ?? 500, event.object);
+      }
+      events.push(event);
+    }
+    yield events;
+  }
+}

@@ -1,0 +1,85 @@
+/** A kind as the API server serves it. The core group is `""`. */
+export interface Resource {
+  group: string;
+  version: string;
+  kind: string;
+  plural: string;
+}
+
+/** A kind as a module names it. Discovery supplies what is missing. */
+export interface KindReference {
+  group?: string;
+  version?: string;
+  kind: string;
+  plural?: string;
+}
+
+export interface OwnerReference {
+  apiVersion: string;
+  kind: string;
+  name: string;
+  uid: string;
+  controller?: boolean;
+}
+
+export interface ObjectMetadata {
+  name?: string;
+  namespace?: string;
+  uid?: string;
+  resourceVersion?: string;
+  generation?: number;
+  labels?: Record<string, string>;
+  annotations?: Record<string, string>;
+  finalizers?: string[];
+  ownerReferences?: OwnerReference[];
+  deletionTimestamp?: string | Date;
+}
+
+export interface ClusterObject {
+  apiVersion?: string;
+  kind?: string;
+  metadata?: ObjectMetadata;
+}
+
+/** One object. Cluster-scoped kinds have no namespace. */
+export interface ObjectAddress {
+  name: string;
+  namespace?: string;
+}
+
+/** The part of a kind's objects that a list or watch covers. */
+export interface ListScope {
+  namespace?: string;
+  labelSelector?: string;
+  fieldSelector?: string;
+}
+
+export function apiVersionOf({ group, version }: Pick<Resource, "group" | "version">): string {
+  return group ? `${group}/${version}` : version;
+}
+
+export function groupVersionPath({ group, version }: Pick<Resource, "group" | "version">): string {
+  return group ? `/apis/${segment(group)}/${segment(version)}` : `/api/${segment(version)}`;
+}
+
+export function collectionPath(resource: Resource, namespace?: string): string {
+  const scope = namespace ? `/namespaces/${segment(namespace)}` : "";
+  return `${groupVersionPath(resource)}${scope}/${segment(resource.plural)}`;
+}
+
+export function objectPath(
+  resource: Resource,
+  address: Partial<ObjectAddress>,
+  subresource?: string,
+): string {
+  const path = `${collectionPath(resource, address.namespace)}/${segment(address.name)}`;
+  return subresource ? `${path}/${segment(subresource)}` : path;
+}
+
+/** An empty or dotted name would address the whole collection, which for a delete is fatal. */
+function segment(name: string | undefined): string {
+  if (!name || name === "." || name === "..") {
+    throw new TypeError(`${JSON.stringify(name ?? "")} is not a valid Kubernetes name.`);
+  }
+  return encodeURIComponent(name);
+}

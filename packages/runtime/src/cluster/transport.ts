@@ -1,0 +1,183 @@
+import http, { type ClientRequest, type IncomingMessage } from "node:http";
+import https from "node:https";
+import type { TLSSocket } from "node:tls";
+import { urlToHttpOptions } from "node:url";
+import { ApiError, isApiError, parseStatus, refusal } from "./api-error.js";
+import { backoffMs, pause } from "./backoff.js";
+import { Credentials, type Access } from "./credentials.js";
+import type { ClusterIdentity } from "./kubeconfig.js";
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+const DEFAULT_RETRIES = 4;
+
+export interface CallOptions {
+  signal?: AbortSignal;
+  /** The longest silence from the server, before and during its answer. Default 30 s; 0 for no limit. */
+  timeoutMs?: number;
+  /** How often to repeat a request that is safe to repeat, such as after a 429. Default 4. */
+  retries?: number;
+}
+
+export interface RequestOptions extends CallOptions {
+  method?: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+  /** From the server's root, already escaped: `/api/v1/pods`. */
+  path: string;
+  query?: Record<string, string | number | boolean | undefined>;
+  /** Sent as JSON. */
+  body?: unknown;
+  contentType?: string;
+  accept?: string;
+}
+
+/** HTTP to one API server: credentials, pooled connections, deadlines and the retries that are safe. */
+export class Transport {
+  readonly #credentials: Credentials;
+  readonly #server: URL;
+  #isClosed = false;
+
+  constructor(identity: ClusterIdentity) {
+    this.#credentials = new Credentials(identity);
+    this.#server = new URL(identity.server.includes("://") ? identity.server : `https://${identity.server}`);
+  }
+
+  /** Resolves to the whole body of a successful answer. */
+  text(options: RequestOptions): Promise<string> {
+    return this.#retrying(options, async () => readBody(await this.#open(options), options));
+  }
+
+  /** Resolves once the server has accepted the request, to the lines of its answer as they arrive. */
+  async lines(options: RequestOptions): Promise<AsyncGenerator<string[]>> {
+    return readLines(await this.#retrying(options, () => this.#open(options)), options);
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    this.#credentials.close();
+  }
+
+  async #retrying<T>(options: RequestOptions, attempt: () => Promise<T>): Promise<T> {
+    const { method = "GET", retries = DEFAULT_RETRIES, signal } = options;
+    let hasRenewedToken = false;
+    for (let failures = 1; ; failures++) {
+      try {
+        return await attempt();
+      } catch (error) {
+        if (!isApiError(error) || signal?.aborted || this.#isClosed) throw error;
+        if (error.code === 401 && !hasRenewedToken) {
+          hasRenewedToken = true;
+          this.#credentials.invalidate();
+          continue;
+        }
+        const wasReset = (error.cause as NodeJS.ErrnoException | undefined)?.code === "ECONNRESET";
+        const isRepeatableRead = method === "GET" && (wasReset || error.retryAfterMs !== undefined);
+        if (failures > retries || !(error.code === 429 || isRepeatableRead)) throw error;
+        await pause((error.retryAfterMs ?? 0) + backoffMs(failures, 50, 2000), signal);
+      }
+    }
+  }
+
+  async #open(options: RequestOptions): Promise<IncomingMessage> {
+    let access: Access;
+    try {
+      access = await this.#credentials.current();
+      options.signal?.throwIfAborted();
+      if (this.#isClosed) throw new Error("the client is closed");
+    } catch (cause) {
+      throw unanswered(options, cause, false);
+    }
+    const response = await this.#send(options, access);
+    const code = response.statusCode ?? 0;
+    if (code >= 200 && code < 300) return response;
+    const body = await readBody(response, options).catch(() => "");
+    throw refusal(describe(options), code, parseStatus(body), response.headers["retry-after"]);
+  }
+
+  #send(options: RequestOptions, access: Access): Promise<IncomingMessage> {
+    const { timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+    const body = options.body === undefined ? undefined : Buffer.from(JSON.stringify(options.body));
+    const request: ClientRequest = (this.#server.protocol === "http:" ? http : https).request({
+      ...urlToHttpOptions(this.#server),
+      path: this.#server.pathname.replace(/\/$/, "") + options.path + queryString(options.query),
+      method: options.method,
+      agent: access.agent,
+      auth: access.auth,
+      signal: options.signal,
+      timeout: timeoutMs,
+      headers: {
+        ...access.headers,
+        Accept: options.accept ?? "application/json, */*",
+        "User-Agent": "pepr",
+        ...(body && {
+          "Content-Type": options.contentType ?? "application/json",
+          "Content-Length": body.length,
+        }),
+      },
+    });
+
+    return new Promise((resolve, reject) => {
+      let mayHaveArrived = false;
+      let response: IncomingMessage | undefined;
+      request.once("socket", socket => {
+        const { encrypted, authorized } = socket as TLSSocket;
+        if (request.reusedSocket || authorized) mayHaveArrived = true;
+        else socket.once(encrypted ? "secureConnect" : "connect", () => (mayHaveArrived = true));
+        // A tunnel through a proxy is handed over already connected.
+        if (!encrypted && !socket.connecting) mayHaveArrived = true;
+      });
+      request.once("timeout", () => {
+        this.#credentials.dropIdleConnections();
+        const silence = Object.assign(new Error(`the server was silent for ${timeoutMs} ms`), {
+          code: "ETIMEDOUT",
+        });
+        (response ?? request).destroy(silence);
+      });
+      request.on("error", cause => reject(unanswered(options, cause, mayHaveArrived)));
+      request.once("response", answer => resolve((response = answer)));
+      request.end(body);
+    });
+  }
+}
+
+function describe({ method = "GET", path }: RequestOptions): string {
+  return `${method} ${path}`;
+}
+
+function queryString(query: RequestOptions["query"] = {}): string {
+  const entries = Object.entries(query).filter(([, value]) => value !== undefined && value !== "");
+  const text = new URLSearchParams(entries.map(([key, value]): [string, string] => [key, String(value)]));
+  return entries.length > 0 ? `?${text}` : "";
+}
+
+export function unanswered(options: RequestOptions, cause: unknown, mayHaveArrived: boolean): ApiError {
+  const { message, code } = cause as NodeJS.ErrnoException;
+  return new ApiError(`${describe(options)} failed: ${message || code}`, {
+    outcome: mayHaveArrived ? "unknown" : "not-applied",
+    cause,
+  });
+}
+
+async function readBody(response: IncomingMessage, options: RequestOptions): Promise<string> {
+  const chunks: Buffer[] = [];
+  try {
+    for await (const chunk of response) chunks.push(chunk as Buffer);
+  } catch (cause) {
+    throw unanswered(options, cause, true);
+  }
+  return Buffer.concat(chunks).toString();
+}
+
+/** Yields the complete lines of each chunk together, which spares a promise per line. */
+async function* readLines(response: IncomingMessage, options: RequestOptions): AsyncGenerator<string[]> {
+  let partial = "";
+  try {
+    for await (const chunk of response.setEncoding("utf8")) {
+      const lines = (chunk as string).split("\n");
+      lines[0] = partial + lines[0];
+      partial = lines.pop()!;
+      if (lines.length > 0) yield lines;
+    }
+  } catch (cause) {
+    throw unanswered(options, cause, true);
+  }
+  if (partial) yield [partial];
+}
