@@ -26,7 +26,7 @@ const importDirections = Object.entries(mayImport).map(([name, allowed]) => ({
       {
         patterns: [
           {
-            regex: `^(pepr($|/)|@pepr/(?!(${allowed.join("|")})$))`,
+            regex: `^(pepr($|/)|@pepr/(?!(${allowed.join("|")})(/host)?$))`,
             message: `@pepr/${name} may import only these, by their entry points: ${allowed.join(", ") || "none"}.`,
           },
           { regex: "^\\.\\./.*/src/", message: "Import another package by its name." },

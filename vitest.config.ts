@@ -7,6 +7,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^pepr$/, replacement: fromRoot("packages/sdk/src/index.ts") },
+      { find: "@pepr/sdk/host", replacement: fromRoot("packages/sdk/src/host.ts") },
       { find: /^@pepr\/([a-z-]+)$/, replacement: fromRoot("packages/$1/src/index.ts") },
     ],
   },

@@ -1,0 +1,108 @@
+import type { GenericClass, GroupVersionKind } from "kubernetes-fluent-client";
+import type { Binding } from "./bindings/binding.js";
+import type { WhenSelector } from "./bindings/chain-types.js";
+import { selectEvent } from "./bindings/chain.js";
+import { kindRecord, resolveKind } from "./bindings/kinds.js";
+import { scheduleRecord, type Schedule } from "./bindings/schedule.js";
+import { cacheHandle, type KindCache } from "./handles/cache.js";
+import { storeHandle, type PeprStore } from "./handles/store.js";
+import type { KindRecord, PolicyRule, ValidationMode } from "./registry/records.js";
+
+/**
+ * What describes a capability.
+ * @example const config: CapabilityCfg = { name: "policies", description: "Pod security", namespaces: ["shop"] };
+ */
+export interface CapabilityCfg {
+  /** Lower-case letters, digits and hyphens. */
+  name: string;
+  description: string;
+  /** When given, the only namespaces that the capability acts in. */
+  namespaces?: string[];
+  /** What the callbacks' own `K8s` calls need. It is added to the module's scoped role. */
+  rbac?: PolicyRule[];
+  /** The mode of validations that state none. */
+  mode?: ValidationMode;
+}
+
+/**
+ * A capability as plain data, which is all that a module needs of one.
+ * @example const watched = (capability: CapabilityExport) => capability.bindings.filter(b => b.isWatch);
+ */
+export interface CapabilityExport extends CapabilityCfg {
+  bindings: Binding[];
+  hasSchedule: boolean;
+  schedules?: Schedule[];
+  caches?: KindRecord[];
+}
+
+/**
+ * A named group of bindings, with a store of its own. Its members work when destructured.
+ * @example
+ * export const policies = new Capability({ name: "policies", description: "Pod security" });
+ * const { When, Store } = policies;
+ */
+export class Capability implements CapabilityExport {
+  readonly name: string;
+  readonly description: string;
+  readonly namespaces: string[];
+  readonly rbac: PolicyRule[];
+  readonly mode: ValidationMode | undefined;
+  readonly bindings: Binding[] = [];
+  readonly schedules: Schedule[] = [];
+  readonly caches: KindRecord[] = [];
+  hasSchedule = false;
+
+  /**
+   * Strings by key, shared by all of the module's pods.
+   * @example await Store.setItemAndWait("last-sync", new Date().toISOString());
+   */
+  readonly Store: PeprStore;
+
+  /**
+   * Where the progress of this capability's schedules is kept.
+   * @example const progress = ScheduleStore.getItem("report");
+   */
+  readonly ScheduleStore: PeprStore;
+
+  constructor(config: CapabilityCfg) {
+    this.name = config.name;
+    this.description = config.description;
+    this.namespaces = config.namespaces ?? [];
+    this.rbac = config.rbac ?? [];
+    this.mode = config.mode;
+    this.Store = storeHandle(config.name, "store");
+    this.ScheduleStore = storeHandle(config.name, "schedule");
+  }
+
+  /**
+   * Starts a binding: a kind, then an event, filters and actions. A second argument overrides the class's kind.
+   * @example When(a.Pod).IsCreated().InNamespace("shop").Mutate(pod => pod.SetLabel("team", "shop"));
+   */
+  When = <T extends GenericClass>(model: T, kind?: GroupVersionKind): WhenSelector<T> =>
+    selectEvent(this.bindings, model, kind);
+
+  /**
+   * Runs a job again and again, in the leading watcher.
+   * @example OnSchedule({ name: "sweep", every: 30, unit: "minutes", run: sweep });
+   */
+  OnSchedule = (schedule: Schedule): void => {
+    const { name } = scheduleRecord(schedule);
+    if (this.schedules.some(other => other.name === name)) {
+      throw new Error(`Capability "${this.name}" has two schedules named "${name}"; rename one.`);
+    }
+    this.schedules.push(schedule);
+    this.hasSchedule = true;
+  };
+
+  /**
+   * Keeps all objects of a kind in memory, for callbacks to read with no API call.
+   * @example
+   * const ingresses = Cache(a.Ingress);
+   * When(a.Ingress).IsCreated().Validate(request => checkUniqueHosts(request, ingresses.list()));
+   */
+  Cache = <T extends GenericClass>(model: T, kind?: GroupVersionKind): KindCache<InstanceType<T>> => {
+    const record = kindRecord(resolveKind(model, kind));
+    this.caches.push(record);
+    return cacheHandle(record);
+  };
+}

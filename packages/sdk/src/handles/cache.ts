@@ -1,0 +1,28 @@
+import type { KindRecord } from "../registry/records.js";
+import { currentHost } from "./host.js";
+
+/**
+ * The cluster's objects of one kind, kept current by a watch. Reading makes no API call.
+ * @example const namespaces: KindCache<a.Namespace> = capability.Cache(a.Namespace);
+ */
+export interface KindCache<T> {
+  /**
+   * One object. Leave out the namespace for a cluster-scoped kind.
+   * @example const quota = quotas.get("default", request.Request.namespace);
+   */
+  get(name: string, namespace?: string): Readonly<T> | undefined;
+  /**
+   * All objects, or those of one namespace.
+   * @example const hosts = ingresses.list().flatMap(ingress => ingress.spec?.rules ?? []);
+   */
+  list(namespace?: string): Readonly<T>[];
+}
+
+/** With no host, the cache is empty. */
+export function cacheHandle<T>(kind: KindRecord): KindCache<T> {
+  const open = (): KindCache<T> | undefined => currentHost().openCache?.(kind) as KindCache<T> | undefined;
+  return {
+    get: (name, namespace) => open()?.get(name, namespace),
+    list: namespace => open()?.list(namespace) ?? [],
+  };
+}

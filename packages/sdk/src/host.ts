@@ -1,0 +1,20 @@
+// `@pepr/sdk/host`: for the programs that build, run and test modules. A module has no use for it.
+
+export { subjectOf } from "./admission/request.js";
+export { SecretCodec, type SecretData } from "./admission/secret-codec.js";
+export { isTerminalError } from "./bindings/binding.js";
+export { bindingLogger } from "./bindings/chain.js";
+export { bindHost, type HostBindings } from "./handles/host.js";
+export { LOG_LEVELS } from "./handles/log.js";
+export { MemoryStore } from "./handles/memory-store.js";
+export { addStandardMetrics, type MetricsBackend, type MetricType } from "./handles/metrics.js";
+export type { StoreArea } from "./handles/store.js";
+export type { ModuleDefinition } from "./module.js";
+export { cloneJson, isJsonObject, setField, type JsonObject } from "./objects/json.js";
+export { FINALIZER, pluralOf, resourceName, SYSTEM_NAMESPACE } from "./objects/names.js";
+export { findConflicts } from "./registry/conflicts.js";
+export * from "./registry/describe.js";
+export * from "./registry/match.js";
+export * from "./registry/records.js";
+export { parseEnforcement, parseSettings, SettingsError } from "./registry/settings.js";
+export type { Logger } from "pino";

@@ -1,0 +1,99 @@
+import type { Binding, Filters } from "../bindings/binding.js";
+import { kindRecord } from "../bindings/kinds.js";
+import { scheduleRecord, type Schedule } from "../bindings/schedule.js";
+import type { CapabilityExport } from "../capability.js";
+import type { Action, BindingRecord, CapabilityRecord, FilterRecord } from "./records.js";
+
+/** A binding's record, with its callbacks and its capability. */
+export interface LiveBinding {
+  record: BindingRecord;
+  capability: CapabilityRecord;
+  binding: Binding;
+}
+
+/** A schedule, with its capability's name. */
+export interface LiveSchedule {
+  capability: string;
+  schedule: Schedule;
+}
+
+/** Capabilities in the registry's form, beside the callbacks that the registry cannot hold. */
+export interface LiveCapabilities {
+  capabilities: CapabilityRecord[];
+  /** In the order in which they run: by capability, then as registered. */
+  bindings: LiveBinding[];
+  schedules: LiveSchedule[];
+}
+
+export function describeCapabilities(capabilities: readonly CapabilityExport[]): LiveCapabilities {
+  const live: LiveCapabilities = { capabilities: [], bindings: [], schedules: [] };
+  for (const source of capabilities) {
+    const { name, bindings, schedules = [] } = source;
+    const capability: CapabilityRecord = {
+      name,
+      description: source.description ?? "",
+      namespaces: [...(source.namespaces ?? [])],
+      rbac: source.rbac ?? [],
+      bindings: bindings.map((binding, index) => bindingRecord(binding, `${name}/${index}`, source)),
+      schedules: schedules.map(scheduleRecord),
+      caches: source.caches ?? [],
+    };
+    live.capabilities.push(capability);
+    capability.bindings.forEach((record, i) =>
+      live.bindings.push({ record, capability, binding: bindings[i]! }),
+    );
+    for (const schedule of schedules) live.schedules.push({ capability: name, schedule });
+  }
+  return live;
+}
+
+/** How logs and errors name a binding: `policies/3 (no-root, policies.ts:41)`. */
+export function bindingLabel({ id, alias, callback, source }: BindingRecord): string {
+  const details = [alias ?? callback, source].filter(Boolean);
+  return details.length > 0 ? `${id} (${details.join(", ")})` : id;
+}
+
+function bindingRecord(binding: Binding, id: string, capability: CapabilityExport): BindingRecord {
+  const action = actionOf(binding);
+  const { subresource, alias, source, owns = [] } = binding;
+  const mode = binding.validateOptions?.mode ?? capability.mode;
+  const validate = { ...binding.validateOptions, ...(mode && { mode }) };
+  return {
+    id,
+    action,
+    kind: kindRecord(binding.kind),
+    ...(subresource && { subresource }),
+    event: binding.event,
+    filters: filterRecord(binding.filters),
+    ...(alias && { alias }),
+    callback: binding.callbackName ?? "",
+    ...(source && { source }),
+    ...(action === "validate" && Object.keys(validate).length > 0 && { validate }),
+    ...(action === "reconcile" && binding.reconcileOptions && { reconcile: binding.reconcileOptions }),
+    ...(action === "reconcile" && owns.length > 0 && { owns: owns.map(kindRecord) }),
+  };
+}
+
+function actionOf(binding: Binding): Action {
+  if (binding.isMutate) return "mutate";
+  if (binding.isValidate) return "validate";
+  if (binding.isFinalize) return "finalize";
+  return binding.isQueue ? "reconcile" : "watch";
+}
+
+function filterRecord(filters: Filters): FilterRecord {
+  const { name, regexName, regexNameFlags = "", regexNamespaceFlags = [] } = filters;
+  return {
+    namespaces: [...filters.namespaces],
+    namespacePatterns: filters.regexNamespaces.map((source, i) => ({
+      source,
+      flags: regexNamespaceFlags[i] ?? "",
+    })),
+    namespaceLabels: { ...filters.namespaceLabels },
+    ...(name && { name }),
+    ...(regexName && { namePattern: { source: regexName, flags: regexNameFlags } }),
+    labels: { ...filters.labels },
+    annotations: { ...filters.annotations },
+    deletionTimestamp: filters.deletionTimestamp,
+  };
+}

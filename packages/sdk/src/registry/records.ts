@@ -1,0 +1,175 @@
+// The registry's format. `registry.schema.json` is generated from these types: run `npm run schema`.
+
+export const REGISTRY_VERSION = 1;
+
+/** What `pepr build` learns about a module. Webhook rules, RBAC, watches and routing derive from it. */
+export interface Registry {
+  /** The format's version. A host refuses a newer one. */
+  version: 1;
+  module: ModuleSettings;
+  bundle: {
+    /** The bundle's file name, beside the registry. Its source map has the same name plus `.map`. */
+    file: string;
+    /** @pattern ^[0-9a-f]{64}$ */
+    sha256: string;
+  };
+  capabilities: CapabilityRecord[];
+}
+
+export type OnError = "reject" | "audit" | "ignore";
+
+/** What a failed validation does: deny the request, warn its sender, or only leave a record. */
+export type ValidationMode = "enforce" | "warn" | "audit";
+
+/** A Kubernetes RBAC rule. */
+export interface PolicyRule {
+  apiGroups?: string[];
+  resources?: string[];
+  resourceNames?: string[];
+  nonResourceURLs?: string[];
+  verbs: string[];
+}
+
+/** Objects that a rule does not apply to. An object must meet every condition that is given. */
+export interface PolicyException {
+  /** The rule's alias. */
+  rule: string;
+  reason: string;
+  /** An ISO date or time, from which the exception no longer holds. */
+  expires?: string;
+  kinds?: string[];
+  namespaces?: string[];
+  /** A trailing `*` matches any ending. */
+  names?: string[];
+  labels?: Record<string, string>;
+}
+
+/** The `pepr` section of package.json, checked and with its defaults filled in. */
+export interface ModuleSettings {
+  uuid: string;
+  description: string;
+  version: string;
+  onError: OnError;
+  /** In seconds. */
+  webhookTimeout: number;
+  logLevel: string;
+  env: Record<string, string>;
+  ignoredNamespaces: { admission: string[]; watch: string[] };
+  namespaceLabels: Record<string, string>;
+  /** Absent when the module does not say, which means `admin`. */
+  rbacMode?: "admin" | "scoped";
+  rbac: PolicyRule[];
+  includedFiles: string[];
+  additionalWebhooks: { namespace: string; failurePolicy: "Fail" | "Ignore" }[];
+  /** Whether namespace and label filters become webhook selectors. */
+  webhookSelectors: boolean;
+  /** Whether the label `pepr.dev: ignore` exempts an object or a namespace from the webhooks. */
+  ignoreLabel: boolean;
+  networkPolicy: boolean;
+  serviceMonitors: boolean;
+  /** A TLS Secret that the user keeps, to serve in place of a certificate that the pods issue. */
+  certificateSecret?: string;
+  /** Modes by a rule's alias or a capability's name. They override those in the code. */
+  modes: Record<string, ValidationMode>;
+  exceptions: PolicyException[];
+}
+
+export interface CapabilityRecord {
+  name: string;
+  description: string;
+  /** When not empty, the only namespaces that the capability acts in. */
+  namespaces: string[];
+  /** What the capability's callbacks need, beyond what the framework does. */
+  rbac: PolicyRule[];
+  bindings: BindingRecord[];
+  schedules: ScheduleRecord[];
+  /** The kinds that callbacks read through `Cache`. */
+  caches: KindRecord[];
+}
+
+export interface KindRecord {
+  /** Empty for the core group. */
+  group: string;
+  /** Empty for any version. */
+  version: string;
+  kind: string;
+  plural: string;
+}
+
+/** A regular expression. */
+export interface Pattern {
+  source: string;
+  flags: string;
+}
+
+/** Conditions that must all hold. In the three maps, an empty value asks only that the key exists. */
+export interface FilterRecord {
+  namespaces: string[];
+  namespacePatterns: Pattern[];
+  namespaceLabels: Record<string, string>;
+  name?: string;
+  namePattern?: Pattern;
+  labels: Record<string, string>;
+  annotations: Record<string, string>;
+  deletionTimestamp: boolean;
+}
+
+export type Action = "mutate" | "validate" | "watch" | "reconcile" | "finalize";
+
+export type EventName = "CREATE" | "UPDATE" | "DELETE" | "CONNECT" | "CREATEORUPDATE" | "*";
+
+/**
+ * How a reconciler's queue behaves.
+ * @example When(WebApp).IsCreatedOrUpdated().Reconcile(reconcile, { collapse: true, skipStatusChanges: true });
+ */
+export interface ReconcileOptions {
+  /** Deliver only the newest state of an object that changed several times while it waited. */
+  collapse?: boolean;
+  /** Do not deliver a change that touched only `status`. */
+  skipStatusChanges?: boolean;
+  /** Deliver each object again this often, in milliseconds. */
+  resyncEvery?: number;
+  /** The most callbacks of this binding that run at once. */
+  concurrency?: number;
+}
+
+/**
+ * How a validation is enforced.
+ * @example When(a.Pod).IsCreatedOrUpdated().Validate(check, { mode: "warn", tolerateExisting: true });
+ */
+export interface ValidateOptions {
+  /** The default is the capability's mode, or else `enforce`. */
+  mode?: ValidationMode;
+  /** Allow an update or a delete when the stored object already broke the rule in the same way. */
+  tolerateExisting?: boolean;
+}
+
+export interface BindingRecord {
+  /** `<capability>/<position in it>`. */
+  id: string;
+  /** `Finalize` makes two bindings: a `mutate` that adds the finalizer, and a `finalize`. */
+  action: Action;
+  kind: KindRecord;
+  subresource?: string;
+  event: EventName;
+  filters: FilterRecord;
+  alias?: string;
+  /** The callback's function name. Empty when it has none. */
+  callback: string;
+  /** `file:line`, relative to the module's folder. */
+  source?: string;
+  validate?: ValidateOptions;
+  reconcile?: ReconcileOptions;
+  /** The kinds whose changes reconcile their owner. */
+  owns?: KindRecord[];
+}
+
+/** A start time is left out: it is often computed from the clock, and a build must be reproducible. */
+export interface ScheduleRecord {
+  name: string;
+  /** Present unless `cron` is. */
+  intervalSeconds?: number;
+  cron?: string;
+  timeZone?: string;
+  completions?: number;
+}
