@@ -1,0 +1,1 @@
+export { createAuthority, issueCertificate, type KeyPair } from "./issue.js";
