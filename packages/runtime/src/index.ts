@@ -1,2 +1,16 @@
 export * from "./cluster/index.js";
 export * from "./certificates/index.js";
+export { asDryRun, isDryRun } from "./host/dry-run.js";
+export { failureFields, failureMessage } from "./host/failure.js";
+export { createHost, type Host } from "./host/host.js";
+export { Readiness } from "./host/readiness.js";
+export { directoryArgument, runHost, type HostProgram } from "./host/run.js";
+export type { HostSettings, Role } from "./host/settings.js";
+export { Shutdown } from "./host/shutdown.js";
+export { Metrics } from "./metrics/metrics.js";
+export type { Count, Durations } from "./metrics/series.js";
+export type { NamespaceLabels } from "./module/caches.js";
+export { evaluateBundle } from "./module/evaluate.js";
+export { bundleOf, readBuiltModule, type Bundle } from "./module/files.js";
+export type { LoadedModule } from "./module/load.js";
+export { PROVIDED_PACKAGES } from "./module/provided.js";

@@ -1,0 +1,39 @@
+import { inspect } from "node:util";
+import type { PolicyRule } from "@pepr/sdk/host";
+
+const FORBIDDEN = /cannot (\S+) resource "([^"]+)" in API group "([^"]*)"/;
+
+/** Where libraries keep the reason: kubernetes-fluent-client throws its response, with a Status in `data`. */
+interface Thrown {
+  message?: unknown;
+  stack?: unknown;
+  data?: { message?: unknown };
+  statusText?: unknown;
+}
+
+/** A sentence for whatever module code threw. */
+export function failureMessage(thrown: unknown): string {
+  if (typeof thrown !== "object" || thrown === null) return String(thrown);
+  const { message, data, statusText } = thrown as Thrown;
+  const text = [message, data?.message, statusText].find(part => typeof part === "string" && part !== "");
+  if (text) return text as string;
+  // Only the keys, because a thrown object can be a Secret.
+  return thrown instanceof Error ? thrown.name : `an object with keys ${inspect(Object.keys(thrown))}`;
+}
+
+/** Log fields for whatever module code threw. After a 403 they hold the RBAC rule that is missing. */
+export function failureFields(thrown: unknown): { error: string; stack?: string; fix?: string } {
+  const error = failureMessage(thrown);
+  const stack = (thrown as Thrown | undefined)?.stack;
+  const rule = missingRule(error);
+  return {
+    error,
+    ...(typeof stack === "string" && { stack }),
+    ...(rule && { fix: `Add this rule to pepr.rbac in package.json: ${JSON.stringify(rule)}` }),
+  };
+}
+
+function missingRule(message: string): PolicyRule | undefined {
+  const [, verb, resource, group = ""] = FORBIDDEN.exec(message.replaceAll('\\"', '"')) ?? [];
+  return verb && resource ? { apiGroups: [group], resources: [resource], verbs: [verb] } : undefined;
+}

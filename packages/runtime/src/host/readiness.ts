@@ -1,0 +1,43 @@
+/** What is wrong right now, or undefined. */
+export type Problem = () => string | undefined;
+
+/** What a host must load before it serves, and what it reports as degraded afterwards. */
+export class Readiness {
+  readonly #awaited = new Map<Promise<unknown>, { name: string; problem: Problem | undefined }>();
+  readonly #reported: { name: string; problem: Problem }[] = [];
+
+  /** Keeps the host unready until `loaded` resolves. `problem` says what holds it up. */
+  waitFor(name: string, loaded: Promise<unknown>, problem?: Problem): void {
+    const entry = { name, problem };
+    const done: Promise<unknown> = loaded.then(
+      () => this.#awaited.delete(done),
+      (error: unknown) => new Promise(() => (entry.problem = () => String(error))),
+    );
+    this.#awaited.set(done, entry);
+  }
+
+  /** Shows a problem in `/readyz`, without making the host unready. */
+  report(name: string, problem: Problem): void {
+    this.#reported.push({ name, problem });
+  }
+
+  get isReady(): boolean {
+    return this.#awaited.size === 0;
+  }
+
+  async whenReady(): Promise<void> {
+    while (!this.isReady) await Promise.all(this.#awaited.keys());
+  }
+
+  /** One line for each thing that is awaited or degraded. */
+  problems(): string[] {
+    const awaited = [...this.#awaited.values()].map(
+      ({ name, problem }) => `waiting for ${name}: ${problem?.() ?? "loading"}`,
+    );
+    const degraded = this.#reported.flatMap(({ name, problem }) => {
+      const text = problem();
+      return text ? [`degraded ${name}: ${text}`] : [];
+    });
+    return [...awaited, ...degraded];
+  }
+}

@@ -1,0 +1,103 @@
+import { constants } from "node:os";
+import { Log } from "@pepr/sdk";
+import { bindHost } from "@pepr/sdk/host";
+import { readBuiltModule } from "../module/files.js";
+import { loadModule, type LoadedModule } from "../module/load.js";
+import { openServingCredentials } from "../serving/credentials.js";
+import { isDryRun } from "./dry-run.js";
+import { failureFields } from "./failure.js";
+import { createHost, type Host } from "./host.js";
+import { LogSink } from "./log-sink.js";
+import type { Role } from "./settings.js";
+
+const DEFAULT_PORT = 3000;
+
+export interface HostProgram {
+  role: Role;
+  /** The folder that `pepr build` wrote. */
+  directory: string;
+  /** In place of `pepr-<uuid>`. */
+  name?: string;
+  /** Runs before the module's code. */
+  prepare?: (host: Host) => unknown;
+  /** Runs after it. Probes answer only once this is done, so wait for the cluster through `host.readiness`. */
+  start: (host: Host, module: LoadedModule) => unknown;
+}
+
+/** The whole life of a host process. It resolves when the host listens; if that fails, it logs why and exits. */
+export async function runHost(program: HostProgram): Promise<Host> {
+  const sink = new LogSink();
+  bindHost({ writeLog: sink.write, isDryRun });
+  try {
+    return await startHost(program, sink);
+  } catch (error) {
+    Log.fatal(failureFields(error), "Cannot start");
+    process.exit(1);
+  }
+}
+
+/** The folder that a host program was given. Any other command line prints the usage and exits. */
+export function directoryArgument(program: string): string {
+  const [directory, ...rest] = process.argv.slice(2);
+  if (directory && !directory.startsWith("-") && rest.length === 0) return directory;
+  const wantsHelp = directory === "--help" || directory === "-h";
+  (wantsHelp ? console.log : console.error)(
+    `Usage: ${program} DIST_DIR\n\nRuns the module that \`pepr build\` wrote to DIST_DIR.\n` +
+      "Reads PORT, SSL_CERT_PATH, SSL_KEY_PATH, PEPR_API_PATH, LOG_LEVEL and KUBECONFIG.",
+  );
+  process.exit(wantsHelp ? 0 : 2);
+}
+
+async function startHost(program: HostProgram, sink: LogSink): Promise<Host> {
+  const { registry, bundle } = readBuiltModule(program.directory);
+  sink.rewrite = bundle.sources.rewrite;
+  applyEnvironment(registry.module.env, program.role);
+  const host = createHost(registry, program.role, program.name);
+  Log.level = host.settings.logLevel;
+  if (host.settings.prettyLogs) sink.usePrettyFormat();
+  bindHost({ metrics: host.metrics });
+  handleProcessEvents(host);
+
+  await program.prepare?.(host);
+  const [module] = await Promise.all([
+    loadModule(host, bundle),
+    openServingCredentials(host, credentials => host.server.useCredentials(credentials)),
+  ]);
+  const requestedPort = await module.definition.started;
+  await program.start(host, module);
+  const port = await host.server.listen(host.settings.port ?? requestedPort ?? DEFAULT_PORT);
+  Log.info({ port, role: host.role }, "Server listening");
+
+  void host.readiness.whenReady().then(() => Log.info({ port }, "Controller startup complete"));
+  const { stallLimitMs } = host.settings;
+  if (stallLimitMs > 0) host.watchdog.start(stallLimitMs);
+  return host;
+}
+
+/** Modules read these. In a pod the manifests have set them already. */
+function applyEnvironment(configured: Record<string, string>, role: Role): void {
+  for (const [name, value] of Object.entries(configured)) process.env[name] ??= value;
+  if (role === "dev") process.env.PEPR_MODE = "dev";
+  else process.env.PEPR_WATCH_MODE = String(role === "watcher");
+}
+
+function handleProcessEvents({ shutdown, metrics }: Host): void {
+  // One stray error in a module must not take away every rule that it enforces.
+  metrics.add("counter", "pepr_uncaught_errors_total", "Exceptions and rejections that no code caught");
+  const survive = (error: unknown): void => {
+    metrics.increment("pepr_uncaught_errors_total", {}, 1);
+    Log.error(failureFields(error), "Uncaught error");
+  };
+  process.on("unhandledRejection", survive).on("uncaughtException", survive);
+
+  process.removeAllListeners("warning");
+  if (process.env.PEPR_NODE_WARNINGS) process.on("warning", err => Log.warn({ err }, "Node warning"));
+
+  for (const signal of ["SIGTERM", "SIGINT"] as const) {
+    process.on(signal, () => {
+      if (shutdown.signal.aborted) return;
+      Log.info({ signal }, "Shutting down");
+      void shutdown.run().then(() => process.exit(128 + constants.signals[signal]));
+    });
+  }
+}

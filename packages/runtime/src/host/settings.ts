@@ -1,0 +1,94 @@
+import { LOG_LEVELS, parseEnforcement, SettingsError, type ModuleSettings } from "@pepr/sdk/host";
+
+/** Which bindings a host serves. `dev` serves them all. */
+export type Role = "admission" | "watcher" | "dev";
+
+/** What the environment and the module's config together ask of a host. */
+export interface HostSettings {
+  /** Undefined leaves the choice to the module. */
+  port: number | undefined;
+  certPath: string;
+  keyPath: string;
+  apiPath: string | undefined;
+  logLevel: string;
+  prettyLogs: boolean;
+  ignoredNamespaces: ModuleSettings["ignoredNamespaces"];
+  enforcement: Pick<ModuleSettings, "modes" | "exceptions">;
+  /** As given: the watcher decides what an unknown name means. */
+  reconcileStrategy: string | undefined;
+  maxRetryDelayMs: number | undefined;
+  silenceLimitMs: number | undefined;
+  relistIntervalMs: number | undefined;
+  maxCacheMissWindows: number;
+  keepAliveTimeoutMs: number;
+  headersTimeoutMs: number;
+  /** How long to keep serving after SIGTERM. */
+  shutdownDelayMs: number;
+  loadTimeoutMs: number;
+  /** How long code may hold the event loop before the process ends. 0 is no limit. */
+  stallLimitMs: number;
+}
+
+/** The API server drops an idle connection after 90 s. If we closed first, it could fail a request. */
+const KEEP_ALIVE_MS = 300_000;
+
+/** Throws a `SettingsError` that names every variable with a bad value. */
+export function readHostSettings(env: NodeJS.ProcessEnv, module: ModuleSettings, role: Role): HostSettings {
+  const problems: string[] = [];
+  const number = (name: string, max = 2 ** 31 - 1): number | undefined => {
+    if (!env[name]) return undefined;
+    const value = Number(env[name]);
+    if (value >= 0 && value <= max) return value;
+    problems.push(`${name} is ${JSON.stringify(env[name])}; set it to a number from 0 to ${max}.`);
+    return undefined;
+  };
+  const secondsAsMs = (name: string): number | undefined => {
+    const seconds = number(name, 2_000_000);
+    return seconds && seconds * 1000;
+  };
+
+  const logLevel = env.LOG_LEVEL?.toLowerCase() || module.logLevel;
+  if (!LOG_LEVELS.some(level => level === logLevel)) {
+    problems.push(`LOG_LEVEL is ${JSON.stringify(logLevel)}; set it to one of ${LOG_LEVELS.join(", ")}.`);
+  }
+  const alsoIgnored = (env.PEPR_ADDITIONAL_IGNORED_NAMESPACES ?? "").split(/[\s,]+/).filter(Boolean);
+  const isBehindService = role === "admission" && Boolean(env.KUBERNETES_SERVICE_HOST);
+  const settings: HostSettings = {
+    port: number("PORT", 65_535),
+    certPath: env.SSL_CERT_PATH || "/etc/certs/tls.crt",
+    keyPath: env.SSL_KEY_PATH || "/etc/certs/tls.key",
+    apiPath: env.PEPR_API_PATH || env.PEPR_API_TOKEN || undefined,
+    logLevel,
+    prettyLogs: env.PEPR_PRETTY_LOGS === "true",
+    ignoredNamespaces: {
+      admission: [...module.ignoredNamespaces.admission, ...alsoIgnored],
+      watch: [...module.ignoredNamespaces.watch, ...alsoIgnored],
+    },
+    enforcement: readEnforcement(env.PEPR_ENFORCEMENT, module),
+    reconcileStrategy: env.PEPR_RECONCILE_STRATEGY,
+    maxRetryDelayMs: secondsAsMs("PEPR_RESYNC_DELAY_SECONDS") ?? secondsAsMs("PEPR_RETRY_DELAY_SECONDS"),
+    silenceLimitMs: secondsAsMs("PEPR_LAST_SEEN_LIMIT_SECONDS"),
+    relistIntervalMs: secondsAsMs("PEPR_RELIST_INTERVAL_SECONDS") || undefined,
+    maxCacheMissWindows: number("PEPR_MAX_CACHE_MISS_WINDOWS") ?? 10,
+    keepAliveTimeoutMs: number("PEPR_KEEP_ALIVE_TIMEOUT_MS") ?? KEEP_ALIVE_MS,
+    headersTimeoutMs: number("PEPR_HEADERS_TIMEOUT_MS") ?? 32_000,
+    shutdownDelayMs: secondsAsMs("PEPR_SHUTDOWN_DELAY_SECONDS") ?? (isBehindService ? 5000 : 0),
+    loadTimeoutMs: secondsAsMs("PEPR_LOAD_TIMEOUT_SECONDS") || 60_000,
+    // A debugger's breakpoint looks like a stall.
+    stallLimitMs: secondsAsMs("PEPR_STALL_LIMIT_SECONDS") ?? (role === "dev" ? 0 : 20_000),
+  };
+  if (problems.length > 0) throw new SettingsError(problems);
+  return settings;
+}
+
+/** Modes from the environment win over the module's. Exceptions add up. */
+function readEnforcement(json: string | undefined, module: ModuleSettings): HostSettings["enforcement"] {
+  let document: unknown;
+  try {
+    document = JSON.parse(json || "{}");
+  } catch (error) {
+    throw new SettingsError([`PEPR_ENFORCEMENT must be JSON: ${(error as Error).message}`]);
+  }
+  const { modes, exceptions } = parseEnforcement(document, "PEPR_ENFORCEMENT");
+  return { modes: { ...module.modes, ...modes }, exceptions: [...module.exceptions, ...exceptions] };
+}

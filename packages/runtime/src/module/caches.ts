@@ -1,0 +1,82 @@
+import type { KindCache } from "@pepr/sdk";
+import { bindHost, type KindRecord, type LiveCapabilities } from "@pepr/sdk/host";
+import type { ClusterObject, Informer } from "../cluster/index.js";
+import type { Host } from "../host/host.js";
+
+const NAMESPACE: KindRecord = { group: "", version: "v1", kind: "Namespace", plural: "namespaces" };
+
+/** The labels of the cluster's namespaces, for `WithNamespaceLabel`. */
+export interface NamespaceLabels {
+  /** Undefined for a namespace that has not been seen. */
+  labelsOf: (name: string) => Record<string, string> | undefined;
+  /** Resolves when the namespace has been seen, or the signal aborts. A request can outrun the watch. */
+  seen?: (name: string, signal: AbortSignal) => Promise<void>;
+}
+
+/** Backs each `Cache` of the module with an informer. The host is not ready until all have loaded. */
+export function attachCaches(host: Host, { capabilities }: LiveCapabilities): void {
+  const keyOf = ({ group, version, kind }: KindRecord): string => `${group}/${version}/${kind}`;
+  const caches = new Map<string, KindCache<unknown>>();
+  const open = (kind: KindRecord): KindCache<unknown> => {
+    const key = keyOf(kind);
+    if (!caches.has(key))
+      caches.set(key, indexByNamespace(awaitedInformer(host, kind, `Cache(${kind.kind})`)));
+    return caches.get(key)!;
+  };
+  for (const capability of capabilities) capability.caches.forEach(open);
+  bindHost({ openCache: open });
+}
+
+/** Undefined when no binding that this host serves asks for namespace labels. */
+export function followNamespaceLabels(
+  host: Host,
+  { bindings }: LiveCapabilities,
+): NamespaceLabels | undefined {
+  const isNeeded = bindings.some(({ record: { action, filters } }) => {
+    const role = action === "mutate" || action === "validate" ? "admission" : "watcher";
+    return (host.role === role || host.role === "dev") && Object.keys(filters.namespaceLabels).length > 0;
+  });
+  if (!isNeeded) return undefined;
+
+  const informer = awaitedInformer(host, NAMESPACE, "WithNamespaceLabel");
+  const waiting = new Set<{ name: string; resolve: () => void }>();
+  informer.subscribe(({ object }) => {
+    for (const { name, resolve } of waiting) if (name === object.metadata?.name) resolve();
+  });
+  return {
+    labelsOf: name => informer.get({ name })?.metadata?.labels,
+    seen: async (name, signal) => {
+      const waiter = { name, resolve: (): void => {} };
+      waiting.add(waiter);
+      await new Promise<void>(resolve =>
+        signal.addEventListener("abort", (waiter.resolve = () => resolve())),
+      );
+      waiting.delete(waiter);
+    },
+  };
+}
+
+function awaitedInformer({ informers, readiness }: Host, kind: KindRecord, user: string): Informer {
+  if (!informers) throw new Error(`${user} needs a cluster. Set KUBECONFIG, or run in a pod.`);
+  const informer = informers.get(kind);
+  const problem = (): string | undefined => informer.lastError?.message;
+  if (!informer.hasSynced) readiness.waitFor(user, informer.synced, problem);
+  readiness.report(user, () => (informer.hasSynced ? problem() : undefined));
+  return informer;
+}
+
+function indexByNamespace(informer: Informer): KindCache<ClusterObject> {
+  const namespaces = new Map<string, Map<string, ClusterObject>>();
+  informer.subscribe(({ type, object }) => {
+    const { name = "", namespace = "" } = object.metadata ?? {};
+    const objects = namespaces.get(namespace) ?? new Map<string, ClusterObject>();
+    if (type === "DELETED") objects.delete(name);
+    else objects.set(name, object);
+    if (objects.size > 0) namespaces.set(namespace, objects);
+    else namespaces.delete(namespace);
+  });
+  return {
+    get: (name, namespace) => informer.get({ name, namespace }),
+    list: namespace => (namespace ? [...(namespaces.get(namespace)?.values() ?? [])] : informer.list()),
+  };
+}
