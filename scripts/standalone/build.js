@@ -1,0 +1,41 @@
+// Pre-bundles a program, so that it starts without resolving or compiling a thousand files.
+// Usage, in a package's folder: build.js [NAME=]ENTRY...
+// Writes standalone/NAME.cjs (default: main.cjs) and standalone/lazy/*.cjs. Ship the whole folder.
+import { rm } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import { lazyLibraries } from "./lazy-libraries.js";
+
+const entryPoints = process.argv.slice(2).map(argument => {
+  const [entry, name = "main"] = argument.split("=").reverse();
+  return { in: entry, out: name };
+});
+
+const options = {
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  format: "cjs",
+  outdir: "standalone",
+  outExtension: { ".js": ".cjs" },
+  // Its paths lead to the other packages' source, so they need not be built first.
+  tsconfig: fileURLToPath(new URL("../../tsconfig.json", import.meta.url)),
+  // Kinds are looked up by class name.
+  keepNames: true,
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  legalComments: "external",
+  logLevel: "warning",
+};
+
+await rm("standalone", { recursive: true, force: true });
+const { plugin, chunks } = lazyLibraries();
+await build({
+  ...options,
+  entryPoints,
+  plugins: [plugin],
+  // Fastify requires these only for schemas and for `inject`, and we use neither.
+  external: ["@fastify/ajv-compiler", "@fastify/fast-json-stringify-compiler", "light-my-request"],
+});
+await build({ ...options, entryPoints: chunks() });
