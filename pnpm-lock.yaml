@@ -65,9 +65,6 @@ importers:
       yaml:
         specifier: ^2.8.0
         version: 2.9.1
-      yargs:
-        specifier: ^18.0.0
-        version: 18.2.1
     devDependencies:
       '@changesets/cli':
         specifier: ^2.29.0
@@ -108,6 +105,9 @@ importers:
       vitest:
         specifier: ^4.0.0
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@7.3.8(@types/node@20.19.43)(tsx@4.21.0)(yaml@2.9.1))
+      yargs:
+        specifier: ^18.0.0
+        version: 18.2.1
 
   packages/admission-server:
     dependencies:
@@ -183,6 +183,7 @@ importers:
       yaml:
         specifier: ^2.8.0
         version: 2.9.1
+    devDependencies:
       yargs:
         specifier: ^18.0.0
         version: 18.2.1

@@ -13,7 +13,7 @@ export default defineConfig({
   },
   test: {
     include: ["packages/*/test/**/*.test.ts", "examples/*/test/**/*.test.ts", "test/**/*.test.ts"],
-    globalSetup: ["test/support/global-setup.ts"],
+    globalSetup: ["test/support/global-setup.ts", "test/support/build-packages.ts"],
     // These need root; `npm run test:node` runs them.
     exclude: ["test/node/**", "**/node_modules/**"],
     // Generous, because tests wait on conditions and share their cores with real API servers.

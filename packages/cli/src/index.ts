@@ -1,1 +1,2 @@
-export {};
+export { CliError } from "./cli-error.js";
+export { run } from "./program.js";

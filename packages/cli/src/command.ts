@@ -1,0 +1,58 @@
+import type { Argv, ArgumentsCamelCase, InferredOptionTypes, Options } from "yargs";
+
+/** Adds a command to the program, or to a parent command. */
+export type Command = (parent: Argv) => Argv;
+
+type Flags = Record<string, Options>;
+
+export interface CommandDefinition<F extends Flags, P extends Flags> {
+  /** The name and positionals, as in `uuid [uuid]`. */
+  usage: string;
+  summary: string;
+  positionals?: P;
+  flags?: F;
+  /** Pairs of a command line and what it does. */
+  examples: [string, string][];
+  /** Imports its implementation dynamically, so that other commands and `--help` do not load it. */
+  run(args: ArgumentsCamelCase<InferredOptionTypes<F & P> & { verbose?: boolean }>): Promise<unknown>;
+}
+
+/** A command, whose `run` is typed by its flags. To fail, throw a `CliError` or set `process.exitCode`. */
+export function defineCommand<
+  const F extends Flags = Record<never, never>,
+  const P extends Flags = Record<never, never>,
+>(definition: CommandDefinition<F, P>): Command {
+  const { usage, summary, positionals = {}, flags = {}, examples, run } = definition;
+  return parent =>
+    parent.command(
+      usage,
+      summary,
+      command => {
+        for (const [name, positional] of Object.entries(positionals))
+          command.positional(name, positional as object);
+        return command
+          .options(flags)
+          .example(examples)
+          .check(args => refuseRepeatedFlags(flags, args));
+      },
+      async args => void (await run(args as Parameters<typeof run>[0])),
+    );
+}
+
+/** A command that only holds others, as `crd` holds `crd create`. */
+export function defineGroup(name: string, summary: string, commands: Command[]): Command {
+  return parent =>
+    parent.command(name, summary, group =>
+      commands.reduce((argv, add) => add(argv), group).demandCommand(1, `pepr ${name} needs a subcommand`),
+    );
+}
+
+/** The parser turns a repeated flag into a list, which a command that expects one value would misread. */
+function refuseRepeatedFlags(flags: Flags, args: Record<string, unknown>): true | string {
+  for (const [name, flag] of Object.entries(flags)) {
+    const isList = flag.array || flag.type === "array" || flag.coerce;
+    if (!isList && Array.isArray(args[name])) return `--${name} was given more than once`;
+    if (Number.isNaN(args[name])) return `--${name} must be a number`;
+  }
+  return true;
+}

@@ -1,0 +1,35 @@
+/** For a command that asks before it acts. Pass the value to `confirm`. */
+export const yesFlag = {
+  yes: { alias: "y", type: "boolean", describe: "Do not ask for confirmation" },
+} as const;
+
+/** For a command that touches a cluster. */
+export const contextFlag = {
+  context: {
+    type: "string",
+    requiresArg: true,
+    describe: "The kubeconfig context to use, if not the current one",
+  },
+} as const;
+
+/** For a command that lists things. */
+export const outputFormatFlag = {
+  output: {
+    alias: "o",
+    choices: ["text", "json"],
+    default: "text",
+    requiresArg: true,
+    describe: "The format to print",
+  },
+} as const;
+
+/** For a command that builds the module in the current folder. */
+export const entryPointFlag = {
+  "entry-point": {
+    alias: "e",
+    type: "string",
+    default: "pepr.ts",
+    requiresArg: true,
+    describe: "The module's entry file",
+  },
+} as const;
