@@ -7,6 +7,7 @@ export { Readiness } from "./host/readiness.js";
 export { directoryArgument, runHost, type HostProgram } from "./host/run.js";
 export type { HostSettings, Role } from "./host/settings.js";
 export { Shutdown } from "./host/shutdown.js";
+export * from "./lease/index.js";
 export { Metrics } from "./metrics/metrics.js";
 export type { Count, Durations } from "./metrics/series.js";
 export type { NamespaceLabels } from "./module/caches.js";

@@ -16,6 +16,8 @@ export interface HostSettings {
   enforcement: Pick<ModuleSettings, "modes" | "exceptions">;
   /** As given: the watcher decides what an unknown name means. */
   reconcileStrategy: string | undefined;
+  /** How long a watcher's Lease lasts without renewal. */
+  leaseSeconds: number;
   maxRetryDelayMs: number | undefined;
   silenceLimitMs: number | undefined;
   relistIntervalMs: number | undefined;
@@ -31,6 +33,9 @@ export interface HostSettings {
 
 /** The API server drops an idle connection after 90 s. If we closed first, it could fail a request. */
 const KEEP_ALIVE_MS = 300_000;
+
+/** A watcher must end before its Lease passes to another. To `dev`, a debugger's breakpoint looks like a stall. */
+const STALL_LIMITS_MS: Record<Role, number> = { admission: 20_000, watcher: 10_000, dev: 0 };
 
 /** Throws a `SettingsError` that names every variable with a bad value. */
 export function readHostSettings(env: NodeJS.ProcessEnv, module: ModuleSettings, role: Role): HostSettings {
@@ -66,6 +71,7 @@ export function readHostSettings(env: NodeJS.ProcessEnv, module: ModuleSettings,
     },
     enforcement: readEnforcement(env.PEPR_ENFORCEMENT, module),
     reconcileStrategy: env.PEPR_RECONCILE_STRATEGY,
+    leaseSeconds: Math.ceil(number("PEPR_LEASE_SECONDS", 3600) || 15),
     maxRetryDelayMs: secondsAsMs("PEPR_RESYNC_DELAY_SECONDS") ?? secondsAsMs("PEPR_RETRY_DELAY_SECONDS"),
     silenceLimitMs: secondsAsMs("PEPR_LAST_SEEN_LIMIT_SECONDS"),
     relistIntervalMs: secondsAsMs("PEPR_RELIST_INTERVAL_SECONDS") || undefined,
@@ -74,8 +80,7 @@ export function readHostSettings(env: NodeJS.ProcessEnv, module: ModuleSettings,
     headersTimeoutMs: number("PEPR_HEADERS_TIMEOUT_MS") ?? 32_000,
     shutdownDelayMs: secondsAsMs("PEPR_SHUTDOWN_DELAY_SECONDS") ?? (isBehindService ? 5000 : 0),
     loadTimeoutMs: secondsAsMs("PEPR_LOAD_TIMEOUT_SECONDS") || 60_000,
-    // A debugger's breakpoint looks like a stall.
-    stallLimitMs: secondsAsMs("PEPR_STALL_LIMIT_SECONDS") ?? (role === "dev" ? 0 : 20_000),
+    stallLimitMs: secondsAsMs("PEPR_STALL_LIMIT_SECONDS") ?? STALL_LIMITS_MS[role],
   };
   if (problems.length > 0) throw new SettingsError(problems);
   return settings;

@@ -27,16 +27,15 @@ export function attachCaches(host: Host, { capabilities }: LiveCapabilities): vo
   bindHost({ openCache: open });
 }
 
-/** Undefined when no binding that this host serves asks for namespace labels. */
+/** Undefined unless this host serves an admission binding that asks for them. The watcher follows its own. */
 export function followNamespaceLabels(
   host: Host,
   { bindings }: LiveCapabilities,
 ): NamespaceLabels | undefined {
-  const isNeeded = bindings.some(({ record: { action, filters } }) => {
-    const role = action === "mutate" || action === "validate" ? "admission" : "watcher";
-    return (host.role === role || host.role === "dev") && Object.keys(filters.namespaceLabels).length > 0;
-  });
-  if (!isNeeded) return undefined;
+  const isNeeded = bindings.some(
+    ({ binding, record }) => !binding.isWatch && Object.keys(record.filters.namespaceLabels).length > 0,
+  );
+  if (host.role === "watcher" || !isNeeded) return undefined;
 
   const informer = awaitedInformer(host, NAMESPACE, "WithNamespaceLabel");
   const waiting = new Set<{ name: string; resolve: () => void }>();

@@ -1,0 +1,1 @@
+export { LeaderElection, type ElectionOptions, type Standing } from "./election.js";

@@ -1,0 +1,179 @@
+import {
+  failureFields,
+  isApiError,
+  type ClusterClient,
+  type ClusterObject,
+  type ObjectChange,
+} from "@pepr/runtime";
+import { Log } from "@pepr/sdk";
+import { FINALIZER, isTerminalError } from "@pepr/sdk/host";
+import { isStatusChange } from "../objects/status-change.js";
+import { addressOf, follow } from "../objects/view.js";
+import { queueKey, type QueueKey } from "../work/queue-key.js";
+import { Lane } from "../work/queue.js";
+import { retryDelayMs, type Term } from "../work/term.js";
+import type { Subscriber } from "./subscriber.js";
+
+const CONCURRENCY = 32;
+/** Admission annotates each object that a module's mutations matched: `<uuid>.pepr.dev/<capability>`. */
+const MODULE_MARK = /^([a-z0-9-]+)\.pepr\.dev\//;
+const MARK_VALUES = new Set(["started", "succeeded", "warning"]);
+
+/** How a round of callbacks ended, from best to worst. */
+const RESULTS = ["done", "terminal", "deferred", "failed"] as const;
+type Result = (typeof RESULTS)[number];
+
+/** The progress of one terminating object. */
+interface Cleanup {
+  object: ClusterObject;
+  /** Whether the object exists and has the finalizer, so that another round can still matter. */
+  isHeld: boolean;
+  succeeded: Set<Subscriber>;
+  rounds: number;
+  result: Result | undefined;
+  state: "queued" | "running" | "waiting";
+  cancelRetry?: () => void;
+}
+
+/** Runs all of a module's Finalize callbacks for one kind, and removes the finalizer when they have succeeded. */
+export class Finalizer {
+  readonly #term: Term;
+  readonly #cluster: ClusterClient;
+  readonly #moduleUuid: string;
+  readonly #subscribers: Subscriber[];
+  readonly #keyOf: QueueKey;
+  readonly #lane: Lane;
+  readonly #cleanups = new Map<string, Cleanup>();
+
+  constructor(term: Term, cluster: ClusterClient, moduleUuid: string, subscribers: Subscriber[]) {
+    this.#term = term;
+    this.#cluster = cluster;
+    this.#moduleUuid = moduleUuid;
+    this.#subscribers = subscribers;
+    // The object's own queue, so that no earlier reconcile can rebuild what a cleanup has removed.
+    this.#keyOf = queueKey(subscribers[0]!.record.kind);
+    this.#lane = new Lane(subscribers[0]!.id, CONCURRENCY);
+  }
+
+  start(): void {
+    const { ended } = this.#term;
+    const views = this.#subscribers.map(({ view }) => view);
+    for (const view of views) view.followNamespaces(ended);
+    for (const informer of new Set(views.map(view => view.informer))) {
+      follow(informer, ended, change => this.#receive(change));
+    }
+  }
+
+  #receive({ type, object, previous }: ObjectChange<ClusterObject>): void {
+    if (!object.metadata?.deletionTimestamp) return;
+    const isHeld = type !== "DELETED" && Boolean(object.metadata.finalizers?.includes(FINALIZER));
+    const uid = object.metadata.uid!;
+    const cleanup = this.#cleanups.get(uid);
+    if (!cleanup) {
+      // An object older than the module has no finalizer, and gets the one call that is possible.
+      if (!isHeld && (type !== "MODIFIED" || previous?.metadata?.deletionTimestamp)) return;
+      const begun: Cleanup = {
+        object,
+        isHeld,
+        succeeded: new Set(),
+        rounds: 0,
+        result: undefined,
+        state: "queued",
+      };
+      this.#cleanups.set(uid, begun);
+      return this.#enqueue(begun);
+    }
+    const before = cleanup.object;
+    Object.assign(cleanup, { object, isHeld });
+    if (cleanup.state === "waiting") this.#continue(cleanup, before);
+  }
+
+  /** Starts the next round early if the object has changed since `before`, or forgets one that is free. */
+  #continue(cleanup: Cleanup, before: ClusterObject): void {
+    const { object, isHeld, result } = cleanup;
+    if (!isHeld) {
+      cleanup.cancelRetry?.();
+      this.#cleanups.delete(object.metadata!.uid!);
+      return;
+    }
+    // A callback that reports its failure in the status would otherwise cut short its own backoff.
+    const hasThrown = result === "failed" || result === "terminal";
+    if (object !== before && !(hasThrown && isStatusChange(before, object))) this.#enqueue(cleanup);
+  }
+
+  #enqueue(cleanup: Cleanup): void {
+    cleanup.cancelRetry?.();
+    cleanup.state = "queued";
+    const run = (): Promise<void> => this.#runRound(cleanup);
+    this.#term.queue.add({
+      lane: this.#lane,
+      key: this.#keyOf(cleanup.object),
+      queuedAt: performance.now(),
+      run,
+    });
+  }
+
+  async #runRound(cleanup: Cleanup): Promise<void> {
+    const { object } = cleanup;
+    cleanup.state = "running";
+    cleanup.rounds++;
+    const matching = this.#subscribers.filter(({ view }) => view.matches(object));
+    const results: Result[] = [];
+    for (const subscriber of matching) results.push(await this.#call(subscriber, cleanup));
+    const result = RESULTS.findLast(candidate => results.includes(candidate)) ?? "done";
+
+    let mustRetry = result === "failed" || result === "deferred";
+    if (result === "done" && cleanup.isHeld && (matching.length > 0 || this.#placedFinalizer(object))) {
+      mustRetry = !(await this.#release(cleanup.object));
+    }
+    Object.assign(cleanup, { result, state: "waiting" });
+    if (mustRetry)
+      cleanup.cancelRetry = this.#term.after(retryDelayMs(cleanup.rounds), () => this.#enqueue(cleanup));
+    this.#continue(cleanup, object);
+  }
+
+  async #call(subscriber: Subscriber, cleanup: Cleanup): Promise<Result> {
+    if (cleanup.succeeded.has(subscriber)) return "done";
+    // Leadership can end between two callbacks of a round.
+    if (!this.#term.mayRun()) return "deferred";
+    // Bindings can ask for different versions of the kind.
+    const own = subscriber.view.informer.get(addressOf(cleanup.object));
+    const object = own && own.metadata?.uid === cleanup.object.metadata?.uid ? own : cleanup.object;
+    let result: Result = "done";
+    await this.#term.calls.run(subscriber.finalizeCall(object, cleanup.rounds), outcome => {
+      if (outcome.failed) result = isTerminalError(outcome.error) ? "terminal" : "failed";
+      else if (outcome.value === false) result = "deferred";
+      else cleanup.succeeded.add(subscriber);
+    });
+    return result;
+  }
+
+  /** All modules use one finalizer name, so an object that matches no binding may be another module's. */
+  #placedFinalizer(object: ClusterObject): boolean {
+    const modules = Object.entries(object.metadata?.annotations ?? {}).flatMap(
+      ([key, value]) => (MARK_VALUES.has(value) && MODULE_MARK.exec(key)?.[1]) || [],
+    );
+    if (modules.length > 0) return modules.includes(this.#moduleUuid);
+    return this.#subscribers.some(({ view }) => view.couldMatch(object));
+  }
+
+  /** Resolves to whether the finalizer is gone. */
+  async #release(object: ClusterObject): Promise<boolean> {
+    const { name, namespace, resourceVersion, finalizers = [] } = object.metadata!;
+    const { view, label } = this.#subscribers.find(({ view }) => view.informer.resource) ?? {};
+    if (!view) return false;
+    // With the version, the patch fails rather than overwrite finalizers from a stale copy.
+    const patch = { metadata: { resourceVersion, finalizers: finalizers.filter(one => one !== FINALIZER) } };
+    try {
+      await this.#cluster.mergePatch(view.informer.resource!, addressOf(object), patch);
+      return true;
+    } catch (error) {
+      if (!isApiError(error, 404, 409)) {
+        const { error: message, fix } = failureFields(error);
+        const fields = { binding: label, kind: object.kind, namespace, name, error: message, fix };
+        Log.error(fields, "Cannot remove the finalizer; retrying");
+      }
+      return isApiError(error, 404);
+    }
+  }
+}

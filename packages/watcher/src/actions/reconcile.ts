@@ -1,0 +1,152 @@
+import type { ClusterObject, Informer } from "@pepr/runtime";
+import { Log, type ReconcileOptions, type ReconcileResult } from "@pepr/sdk";
+import { isTerminalError } from "@pepr/sdk/host";
+import { isStatusChange } from "../objects/status-change.js";
+import { addressOf, follow, type Phase } from "../objects/view.js";
+import type { CallOutcome } from "../work/calls.js";
+import type { QueueKey } from "../work/queue-key.js";
+import { Lane, type Job } from "../work/queue.js";
+import { retryDelayMs, type Term } from "../work/term.js";
+import type { Subscriber } from "./subscriber.js";
+
+const DEFAULT_CONCURRENCY = 32;
+
+interface Delivery extends Job {
+  object: ClusterObject;
+  phase: Phase;
+}
+
+/** A call to come: a retry, or one that `requeueAfter` asked for. */
+interface Revisit {
+  failures: number;
+  cancel: () => void;
+}
+
+/** Delivers one binding's events through the shared queues, and comes back to objects that need it. */
+export class Reconciler {
+  readonly #term: Term;
+  readonly #subscriber: Subscriber;
+  readonly #keyOf: QueueKey;
+  readonly #options: ReconcileOptions;
+  readonly #lane: Lane;
+  /** By uid, the last delivery that has not begun. */
+  readonly #waiting = new Map<string, Delivery>();
+  readonly #revisits = new Map<string, Revisit>();
+
+  constructor(term: Term, subscriber: Subscriber, keyOf: QueueKey) {
+    this.#term = term;
+    this.#subscriber = subscriber;
+    this.#keyOf = keyOf;
+    this.#options = subscriber.record.reconcile ?? {};
+    this.#lane = new Lane(subscriber.id, this.#options.concurrency ?? DEFAULT_CONCURRENCY);
+  }
+
+  start(ownedKinds: Informer[]): void {
+    const subscriber = this.#subscriber;
+    subscriber.view.subscribe((...change) => this.#receive(...change), this.#term.ended);
+    // A binding for deletions has nothing to say about an object that exists.
+    if (subscriber.record.event === "DELETE") return;
+    for (const informer of ownedKinds) {
+      follow(informer, this.#term.ended, ({ object, previous }) => {
+        this.#refreshOwners(object);
+        if (previous) this.#refreshOwners(previous);
+      });
+    }
+    this.#planResync();
+  }
+
+  #receive(phase: Phase, object: ClusterObject, previous?: ClusterObject): void {
+    const { collapse, skipStatusChanges } = this.#options;
+    // What follows a deletion must not jump ahead of it, in this binding or in another.
+    if (phase === "DELETED") this.#waiting.delete(uidOf(object));
+    if (!this.#subscriber.listensTo(phase)) return;
+
+    const waiting = collapse && phase === "MODIFIED" && this.#waiting.get(uidOf(object));
+    if (waiting) waiting.object = object;
+    else if (!(skipStatusChanges && phase === "MODIFIED" && isStatusChange(previous!, object))) {
+      this.#enqueue(object, phase);
+    }
+  }
+
+  #enqueue(object: ClusterObject, phase: Phase): void {
+    const key = this.#keyOf(object);
+    const queuedAt = performance.now();
+    const run = (): Promise<void> | undefined => this.#deliver(delivery);
+    const delivery: Delivery = { lane: this.#lane, key, queuedAt, run, object, phase };
+    if (phase !== "DELETED") this.#waiting.set(uidOf(object), delivery);
+    this.#term.queue.add(delivery);
+  }
+
+  /** Queues the newest state of an object, unless a call for it is already waiting. */
+  #refresh(object: ClusterObject, phase: Phase = "MODIFIED"): void {
+    const waiting = this.#waiting.get(uidOf(object));
+    if (waiting?.object !== object) this.#enqueue(object, phase);
+  }
+
+  #deliver(delivery: Delivery): Promise<void> | undefined {
+    const { object, phase, key, queuedAt } = delivery;
+    const uid = uidOf(object);
+    if (this.#waiting.get(uid) === delivery) this.#waiting.delete(uid);
+    const { failures = 0, cancel } = this.#revisits.get(uid) ?? {};
+    cancel?.();
+    this.#revisits.delete(uid);
+    if (Log.isLevelEnabled("debug")) {
+      const waitedMs = Math.round(performance.now() - queuedAt);
+      Log.debug({ binding: this.#subscriber.label, queue: key, phase, waitedMs }, "Reconciling");
+    }
+    const call = this.#subscriber.watchCall(object, phase, failures + 1);
+    return this.#term.calls.run(call, outcome => this.#planRevisit(delivery, outcome, failures));
+  }
+
+  #planRevisit({ object, phase }: Delivery, outcome: CallOutcome, earlierFailures: number): void {
+    if (outcome.failed && isTerminalError(outcome.error)) return;
+    const failures = outcome.failed ? earlierFailures + 1 : 0;
+    const delayMs = outcome.failed ? retryDelayMs(failures) : this.#requestedDelay(outcome.value);
+    if (delayMs === undefined) return;
+
+    const cancel = this.#term.after(delayMs, () => {
+      const newest = this.#subscriber.view.find(addressOf(object));
+      // To repeat a deletion once the name is in use again would undo the work for the new object.
+      if (phase === "DELETED" && !newest) this.#enqueue(object, phase);
+      else if (phase !== "DELETED" && newest && uidOf(newest) === uidOf(object)) {
+        this.#refresh(newest, outcome.failed ? phase : "MODIFIED");
+      } else this.#revisits.delete(uidOf(object));
+    });
+    this.#revisits.get(uidOf(object))?.cancel();
+    this.#revisits.set(uidOf(object), { failures, cancel });
+  }
+
+  #requestedDelay(result: unknown): number | undefined {
+    const delay: unknown = (result as ReconcileResult | undefined)?.requeueAfter;
+    if (delay === undefined || (typeof delay === "number" && delay >= 0)) return delay;
+    Log.error(
+      { binding: this.#subscriber.label },
+      "Ignored requeueAfter, which takes milliseconds from 0 up",
+    );
+    return undefined;
+  }
+
+  #refreshOwners({ metadata }: ClusterObject): void {
+    const { view } = this.#subscriber;
+    for (const { name, uid } of metadata?.ownerReferences ?? []) {
+      const candidates = [view.find({ name, namespace: metadata?.namespace }), view.find({ name })];
+      const owner = candidates.find(candidate => candidate?.metadata?.uid === uid);
+      if (owner) this.#refresh(owner);
+    }
+  }
+
+  #planResync(): void {
+    const { resyncEvery } = this.#options;
+    if (!resyncEvery) return;
+    this.#term.after(resyncEvery, () => {
+      const { view } = this.#subscriber;
+      for (const object of view.informer.list()) if (view.matches(object)) this.#refresh(object);
+      this.#planResync();
+    });
+  }
+}
+
+function uidOf({ metadata }: ClusterObject): string {
+  // Aggregated API servers may leave out the uid.
+  return metadata?.uid ?? `${metadata?.namespace}/${metadata?.name}`;
+}

@@ -1,0 +1,71 @@
+import type { ClusterClient, Host, Informers, LoadedModule } from "@pepr/runtime";
+import type { Capability } from "@pepr/sdk";
+import { Finalizer } from "./actions/finalize.js";
+import { Reconciler } from "./actions/reconcile.js";
+import { Scheduler, type ScheduledJob } from "./actions/schedule.js";
+import { Subscriber } from "./actions/subscriber.js";
+import { timetableOf } from "./actions/timetable.js";
+import { startWatch } from "./actions/watch.js";
+import { Sources } from "./objects/sources.js";
+import type { Callee } from "./work/calls.js";
+import { queueKey } from "./work/queue-key.js";
+import type { Term } from "./work/term.js";
+
+export type ConnectedHost = Host & { cluster: ClusterClient; informers: Informers };
+
+/** All that a module asks of its watcher. The informers run from the start, so a standby is ready to lead. */
+export class Plan {
+  readonly sources: Sources;
+  readonly callees: Callee[];
+  readonly #host: ConnectedHost;
+  readonly #subscribers: Subscriber[];
+  readonly #jobs: ScheduledJob[];
+
+  constructor(host: ConnectedHost, module: LoadedModule) {
+    this.#host = host;
+    this.#jobs = scheduledJobs(module);
+    this.sources = new Sources(host.informers, module, host.settings.ignoredNamespaces.watch);
+    this.#subscribers = module.bindings
+      .filter(({ binding }) => binding.isWatch)
+      .map(live => new Subscriber(live, this.sources.viewFor(live)));
+    this.callees = [...this.#subscribers, ...this.#jobs];
+  }
+
+  start(term: Term): void {
+    const { cluster, registry, settings } = this.#host;
+    const whenLoaded = (subscribers: Subscriber[], start: () => void): void =>
+      void Promise.all(subscribers.map(({ view }) => view.loaded())).then(start);
+
+    const finalizing = new Map<string, Subscriber[]>();
+    for (const subscriber of this.#subscribers) {
+      const { action, kind, owns = [] } = subscriber.record;
+      if (action === "watch") {
+        whenLoaded([subscriber], () => startWatch(term, subscriber));
+      } else if (action === "reconcile") {
+        const reconciler = new Reconciler(term, subscriber, queueKey(kind, settings.reconcileStrategy));
+        whenLoaded([subscriber], () => reconciler.start(owns.map(owned => this.sources.of(owned))));
+      } else {
+        const key = `${kind.kind}.${kind.group}`;
+        finalizing.set(key, [...(finalizing.get(key) ?? []), subscriber]);
+      }
+    }
+    for (const subscribers of finalizing.values()) {
+      whenLoaded(subscribers, () => new Finalizer(term, cluster, registry.module.uuid, subscribers).start());
+    }
+    for (const job of this.#jobs) new Scheduler(term, job).start();
+  }
+}
+
+function scheduledJobs({ schedules, definition }: LoadedModule): ScheduledJob[] {
+  return schedules.map(({ capability, schedule }) => {
+    const id = `${capability}/${schedule.name}`;
+    const { ScheduleStore } = definition.capabilities.find(({ name }) => name === capability) as Capability;
+    return {
+      id,
+      label: `${id} (schedule)`,
+      schedule,
+      timetable: timetableOf(schedule),
+      store: ScheduleStore,
+    };
+  });
+}

@@ -1,0 +1,111 @@
+import { setMaxListeners } from "node:events";
+import { failureFields, pause, type ClusterObject, type Host } from "@pepr/runtime";
+import { Log, type CallbackContext } from "@pepr/sdk";
+
+const SLOW_CALL_MS = 60_000;
+const IDLE_POLL_MS = 5;
+
+/** A binding or a schedule, as logs and metrics name it. */
+export interface Callee {
+  /** For metrics: `apps/3`. */
+  id: string;
+  /** For logs: `apps/3 (reconcile, apps.ts:41)`. */
+  label: string;
+}
+
+export interface Call {
+  callee: Callee;
+  object?: ClusterObject;
+  attempt: number;
+  invoke: (context: CallbackContext) => unknown;
+}
+
+export type CallOutcome = { failed: false; value: unknown } | { failed: true; error: unknown };
+
+export type CallObserver = (call: Call, milliseconds: number, failed: boolean) => void;
+
+interface RunningCall {
+  call: Call;
+  startedAt: number;
+  warnAt: number;
+}
+
+/** The one way into a module's callbacks. It times them, logs their failures and knows which still run. */
+export class Calls {
+  readonly running = new Set<RunningCall>();
+  readonly #watchdog: Host["watchdog"];
+  readonly #observe: CallObserver;
+  #cancellation = cancellation();
+
+  constructor(watchdog: Host["watchdog"], observe: CallObserver) {
+    this.#watchdog = watchdog;
+    this.#observe = observe;
+  }
+
+  /** Returns a promise only if the callback did, since most `Watch` callbacks are done at once. */
+  run(call: Call, then?: (outcome: CallOutcome) => void): Promise<void> | undefined {
+    const startedAt = performance.now();
+    const settle = (outcome: CallOutcome): undefined => {
+      this.#observe(call, performance.now() - startedAt, outcome.failed);
+      if (outcome.failed)
+        Log.error({ ...describe(call), ...failureFields(outcome.error) }, "Callback failed");
+      then?.(outcome);
+    };
+    let value: unknown;
+    this.#watchdog.lastBinding = call.callee.label;
+    try {
+      value = call.invoke({ signal: this.#cancellation.signal, attempt: call.attempt });
+    } catch (error) {
+      return settle({ failed: true, error });
+    }
+    if (typeof (value as PromiseLike<unknown> | undefined)?.then !== "function") {
+      return settle({ failed: false, value });
+    }
+    const entry = { call, startedAt, warnAt: startedAt + SLOW_CALL_MS };
+    this.running.add(entry);
+    const end = (outcome: CallOutcome): void => {
+      this.running.delete(entry);
+      settle(outcome);
+    };
+    return Promise.resolve(value).then(
+      value => end({ failed: false, value }),
+      (error: unknown) => end({ failed: true, error }),
+    );
+  }
+
+  /** Aborts the signal of every call so far, and resolves to whether all have ended within `graceMs`. */
+  async cancel(reason: string, graceMs: number): Promise<boolean> {
+    const cancelled = [...this.running];
+    const previous = this.#cancellation;
+    this.#cancellation = cancellation();
+    previous.abort(new DOMException(reason, "AbortError"));
+
+    const deadline = performance.now() + graceMs;
+    const remaining = (): RunningCall[] => cancelled.filter(entry => this.running.has(entry));
+    while (remaining().length > 0 && performance.now() < deadline) await pause(IDLE_POLL_MS);
+    for (const { call } of remaining()) Log.error({ ...describe(call), reason }, "Callback did not stop");
+    return remaining().length === 0;
+  }
+
+  /** Names each call that has run for a minute, and again each time that its age doubles. */
+  warnOfSlowCalls(): void {
+    const now = performance.now();
+    for (const entry of this.running) {
+      if (now < entry.warnAt) continue;
+      const ageMs = now - entry.startedAt;
+      entry.warnAt = now + ageMs;
+      Log.warn({ ...describe(entry.call), seconds: Math.round(ageMs / 1000) }, "Callback is still running");
+    }
+  }
+}
+
+function cancellation(): AbortController {
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  return controller;
+}
+
+function describe({ callee, object, attempt }: Call): object {
+  const { namespace, name } = object?.metadata ?? {};
+  return { binding: callee.label, kind: object?.kind, namespace, name, attempt };
+}
