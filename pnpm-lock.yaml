@@ -23,6 +23,9 @@ importers:
       croner:
         specifier: ^9.1.0
         version: 9.1.0
+      cross-spawn:
+        specifier: ^7.0.6
+        version: 7.1.2
       esbuild:
         specifier: ^0.28.0
         version: 0.28.2
@@ -72,6 +75,9 @@ importers:
       '@eslint/js':
         specifier: ^9.39.0
         version: 9.39.5
+      '@types/cross-spawn':
+        specifier: ^6.0.6
+        version: 6.0.6
       '@types/node-forge':
         specifier: ^1.3.14
         version: 1.3.14
@@ -159,6 +165,9 @@ importers:
       '@types/node':
         specifier: ^20.19.0
         version: 20.19.43
+      cross-spawn:
+        specifier: ^7.0.6
+        version: 7.1.2
       esbuild:
         specifier: ^0.28.0
         version: 0.28.2
@@ -1004,6 +1013,9 @@ packages:
 
   '@types/chai@5.2.3':
     resolution: {integrity: sha512-Mw558oeA9fFbv65/y4mHtXDs9bPnFMZAL/jxdPFUpOHHIXX91mcgEHbS5Lahr+pwZFR8A7GQleRWeI6cGFC2UA==}
+
+  '@types/cross-spawn@6.0.6':
+    resolution: {integrity: sha512-fXRhhUkG4H3TQk5dBhQ7m/JDdSNHKwR2BBia62lhwEIq9xGiQKLxd6LymNhn47SjXhsUEPmxi+PKw2OkW4LLjA==}
 
   '@types/deep-eql@4.0.2':
     resolution: {integrity: sha512-c9h9dVVMigMPc4bwTvC5dxqtqJZwQPePsWjPlpSOnojbor6pGqdk541lfA7AqFQr5pB1BRdq0juY9db81BwyFw==}
@@ -3253,6 +3265,10 @@ snapshots:
     dependencies:
       '@types/deep-eql': 4.0.2
       assertion-error: 2.0.1
+
+  '@types/cross-spawn@6.0.6':
+    dependencies:
+      '@types/node': 20.19.43
 
   '@types/deep-eql@4.0.2': {}
 

@@ -11,6 +11,8 @@ export interface CommandDefinition<F extends Flags, P extends Flags> {
   summary: string;
   positionals?: P;
   flags?: F;
+  /** Flags that it does not know become positionals, for another program to read. */
+  passesFlagsOn?: boolean;
   /** Pairs of a command line and what it does. */
   examples: [string, string][];
   /** Imports its implementation dynamically, so that other commands and `--help` do not load it. */
@@ -28,6 +30,8 @@ export function defineCommand<
       usage,
       summary,
       command => {
+        if ("version" in flags) command.version(false);
+        if (definition.passesFlagsOn) command.parserConfiguration({ "unknown-options-as-args": true });
         for (const [name, positional] of Object.entries(positionals))
           command.positional(name, positional as object);
         return command

@@ -1,6 +1,22 @@
 import type { Command } from "../command.js";
+import { crd } from "./crd.js";
+import { format } from "./format.js";
+import { init } from "./init.js";
+import { kfc } from "./kfc.js";
+import { migrate } from "./migrate.js";
+import { monitor } from "./monitor.js";
+import { update } from "./update.js";
+import { uuid } from "./uuid.js";
 
 /** In the order that `pepr --help` lists them. */
 // prettier-ignore
 export const commands: Command[] = [
+  init,
+  format,
+  crd,
+  monitor,
+  uuid,
+  update,
+  migrate,
+  kfc,
 ];

@@ -1,0 +1,40 @@
+import { defineCommand } from "../command.js";
+import { yesFlag } from "../flags.js";
+
+export const init = defineCommand({
+  usage: "init",
+  summary: "Create a module in a new folder",
+  flags: {
+    name: {
+      alias: "n",
+      type: "string",
+      requiresArg: true,
+      describe: "The name of the module and its folder",
+    },
+    description: { alias: "d", type: "string", describe: "What the module is for" },
+    "error-behavior": {
+      alias: "e",
+      choices: ["reject", "audit", "ignore"],
+      requiresArg: true,
+      describe: "What happens to a request when a callback fails",
+      defaultDescription: "reject",
+    },
+    uuid: {
+      alias: "u",
+      type: "string",
+      requiresArg: true,
+      describe: "Names the module's objects in a cluster",
+      defaultDescription: "random",
+    },
+    "skip-post-init": { alias: "s", type: "boolean", describe: "Do not run git init and npm install" },
+    ...yesFlag,
+  },
+  examples: [
+    ["pepr init", "Answer four questions"],
+    ["pepr init --name policies --uuid policies --yes", "Take the defaults for the rest"],
+  ],
+  async run({ name, description, errorBehavior, uuid, yes, skipPostInit }) {
+    const { createModule } = await import("../init/create-module.js");
+    await createModule({ given: { name, description, onError: errorBehavior, uuid }, yes, skipPostInit });
+  },
+});

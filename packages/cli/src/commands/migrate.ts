@@ -1,0 +1,25 @@
+import { defineCommand } from "../command.js";
+import { outputFormatFlag } from "../flags.js";
+
+export const migrate = defineCommand({
+  usage: "migrate",
+  summary: "Point a module for the registry's pepr at this implementation, and list what will differ",
+  flags: {
+    source: {
+      type: "string",
+      requiresArg: true,
+      describe: "The git URL or archive to depend on",
+      defaultDescription: "where this CLI came from",
+    },
+    "dry-run": { type: "boolean", describe: "List the differences, and change nothing" },
+    ...outputFormatFlag,
+  },
+  examples: [
+    ["pepr migrate --dry-run", "See what would differ"],
+    ["pepr migrate", "Change the one line of package.json"],
+  ],
+  async run(options) {
+    const { migrateModule } = await import("../migrate/migrate-module.js");
+    migrateModule(process.cwd(), options);
+  },
+});

@@ -1,0 +1,51 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { CliError } from "../cli-error.js";
+import { writeFiles } from "../project/files.js";
+import { findOrigin } from "../project/origin.js";
+import { runProgram } from "../project/programs.js";
+import { warn } from "../terminal/progress.js";
+import { completeAnswers } from "./answers.js";
+import { authoredFiles, toolingFiles, type ModuleAnswers } from "./templates.js";
+import { syncTooling } from "./tooling-record.js";
+
+export interface InitOptions {
+  given: Partial<ModuleAnswers>;
+  yes?: boolean;
+  skipPostInit?: boolean;
+}
+
+export async function createModule({ given, yes, skipPostInit }: InitOptions): Promise<void> {
+  const answers = await completeAnswers(given, yes);
+  const name = packageName(answers.name);
+  const directory = resolve(name);
+  if (existsSync(directory) && (!statSync(directory).isDirectory() || readdirSync(directory).length > 0)) {
+    throw new CliError(`${directory} already exists.`, "Choose another name, or move it away.");
+  }
+
+  writeFiles(directory, authoredFiles({ ...answers, name }, findOrigin()));
+  syncTooling(directory, toolingFiles);
+  console.log(`Created the module ${name}, with the uuid ${answers.uuid}.`);
+  if (!skipPostInit) await prepare(directory, name);
+
+  const steps = [`cd ${name}`, ...(skipPostInit ? ["npm install"] : []), "npm test", "npx pepr dev --local"];
+  console.log(`\nNext:\n${steps.map(step => `  ${step}`).join("\n")}`);
+}
+
+function packageName(text: string): string {
+  const words = text.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  return words.join("-");
+}
+
+async function prepare(directory: string, name: string): Promise<void> {
+  await runProgram("git", ["init", "--quiet"], directory).catch(() =>
+    warn("git is not installed, so the module is not a repository."),
+  );
+  console.error("Installing its dependencies");
+  if ((await runProgram("npm", ["install"], directory)) !== 0) {
+    throw new CliError(
+      "npm install failed.",
+      `The module's files are complete: run npm install in ${name} again.`,
+    );
+  }
+}

@@ -1,0 +1,123 @@
+import { relative } from "node:path";
+import { parseSettings, SettingsError } from "@pepr/sdk/host";
+import ts from "typescript";
+import { FORMAT_TOOLS } from "../init/templates.js";
+import { readText } from "../project/files.js";
+import { dependenciesOf, type Manifest } from "../project/manifest.js";
+
+/** Something that a module will do differently than under the registry's pepr. */
+export interface Difference {
+  topic: string;
+  change: string;
+  /** Each `file:line` that it touches. Empty when it holds for every module. */
+  places: string[];
+}
+
+interface CallRule {
+  topic: string;
+  change: string;
+  names: string[];
+  applies?: (call: ts.CallExpression) => boolean;
+}
+
+const CALL_RULES: CallRule[] = [
+  {
+    topic: "Regular expressions",
+    change: "A filter keeps its flags, so this one can match more than it did.",
+    names: ["WithNameRegex", "InNamespaceRegex"],
+    applies: call =>
+      call.arguments.some(node => !ts.isRegularExpressionLiteral(node) || !node.text.endsWith("/")),
+  },
+  {
+    topic: "Empty values",
+    change: "A label or annotation whose value is empty is removed too.",
+    names: ["RemoveLabel", "RemoveAnnotation"],
+  },
+  {
+    topic: "Reconcile",
+    change: "A callback that throws is retried with backoff. Throw TerminalError where that cannot help.",
+    names: ["Reconcile"],
+  },
+  {
+    topic: "Finalize",
+    change: "A callback that throws keeps the finalizer and is retried, so the object waits for it.",
+    names: ["Finalize"],
+  },
+  {
+    topic: "Store",
+    change: "A pod reads its own writes at once, and writes made for a dry-run request are dropped.",
+    names: ["setItem", "setItemAndWait", "removeItem", "removeItemAndWait"],
+  },
+  {
+    topic: "Schedules",
+    change: "After a restart the next run is one interval after the last, not two. A failed run is logged.",
+    names: ["OnSchedule"],
+  },
+  {
+    topic: "Validate",
+    change: "Validators of one request share Raw, so an edit by one is seen by the next.",
+    names: ["Validate"],
+  },
+];
+
+const FOR_EVERY_MODULE = {
+  Image: "The upstream controller image does not run this build. Make your own with pepr image.",
+  Certificates: "Pods issue and renew their certificate. Build output holds no key.",
+  Logs: "At info level there is one Check response line for each matched request; the others are at debug.",
+  Build: "A type error, a bad capability name or a crash on load fails the build.",
+};
+
+export function findDifferences(directory: string, manifest: Manifest): Difference[] {
+  return [
+    ...settingsDifferences(manifest),
+    ...toolDifferences(manifest),
+    ...callDifferences(directory),
+    ...Object.entries(FOR_EVERY_MODULE).map(([topic, change]) => ({ topic, change, places: [] })),
+  ];
+}
+
+function settingsDifferences(manifest: Manifest): Difference[] {
+  const places = ["package.json"];
+  // A library of capabilities has no settings.
+  if (manifest.pepr === undefined) return [];
+  try {
+    if (parseSettings(manifest).rbacMode === "scoped") return [];
+    return [
+      { topic: "RBAC", change: 'The admin role draws a warning. Consider "rbacMode": "scoped".', places },
+    ];
+  } catch (error) {
+    if (!(error instanceof SettingsError)) throw error;
+    return error.problems.map(problem => ({
+      topic: "Settings",
+      change: `The build will fail: ${problem}`,
+      places,
+    }));
+  }
+}
+
+function toolDifferences(manifest: Manifest): Difference[] {
+  const missing = Object.keys(FORMAT_TOOLS).filter(name => !(name in dependenciesOf(manifest)));
+  if (missing.length === 0) return [];
+  const change = `pepr format runs the module's own tools. To use it, add ${missing.join(", ")} and what eslint.config.mjs imports to devDependencies.`;
+  return [{ topic: "Format", change, places: ["package.json"] }];
+}
+
+function callDifferences(directory: string): Difference[] {
+  const places = new Map<CallRule, string[]>(CALL_RULES.map(rule => [rule, []]));
+  const skipped = ["dist", "**/*.d.ts", "**/*.test.*", "**/*.spec.*"];
+  for (const path of ts.sys.readDirectory(directory, [".ts", ".mts", ".cts"], skipped, ["**/*"])) {
+    const file = ts.createSourceFile(path, readText(path), ts.ScriptTarget.Latest);
+    const visit = (node: ts.Node): void => {
+      ts.forEachChild(node, visit);
+      if (!ts.isCallExpression(node)) return;
+      const callee = ts.isPropertyAccessExpression(node.expression) ? node.expression.name : node.expression;
+      const rule = ts.isIdentifier(callee) && CALL_RULES.find(({ names }) => names.includes(callee.text));
+      if (!rule || rule.applies?.(node) === false) return;
+      const { line } = file.getLineAndCharacterOfPosition(callee.end);
+      places.get(rule)!.push(`${relative(directory, path)}:${line + 1}`);
+    };
+    visit(file);
+  }
+  const found = [...places].filter(([, lines]) => lines.length > 0);
+  return found.map(([{ topic, change }, lines]) => ({ topic, change, places: lines }));
+}
