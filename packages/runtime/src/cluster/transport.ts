@@ -23,7 +23,7 @@ export interface RequestOptions extends CallOptions {
   /** From the server's root, already escaped: `/api/v1/pods`. */
   path: string;
   query?: Record<string, string | number | boolean | undefined>;
-  /** Sent as JSON. */
+  /** Sent as JSON; a Buffer is sent as it is. */
   body?: unknown;
   contentType?: string;
   accept?: string;
@@ -94,7 +94,7 @@ export class Transport {
 
   #send(options: RequestOptions, access: Access): Promise<IncomingMessage> {
     const { timeoutMs = DEFAULT_TIMEOUT_MS } = options;
-    const body = options.body === undefined ? undefined : Buffer.from(JSON.stringify(options.body));
+    const body = options.body === undefined ? undefined : encode(options.body);
     const request: ClientRequest = (this.#server.protocol === "http:" ? http : https).request({
       ...urlToHttpOptions(this.#server),
       path: this.#server.pathname.replace(/\/$/, "") + options.path + queryString(options.query),
@@ -140,6 +140,10 @@ export class Transport {
 
 function describe({ method = "GET", path }: RequestOptions): string {
   return `${method} ${path}`;
+}
+
+function encode(body: unknown): Buffer {
+  return Buffer.isBuffer(body) ? body : Buffer.from(JSON.stringify(body));
 }
 
 function queryString(query: RequestOptions["query"] = {}): string {

@@ -1,0 +1,182 @@
+import {
+  apiVersionOf,
+  isApiError,
+  objectPath,
+  type CallOptions,
+  type ClusterClient,
+  type ObjectAddress,
+  type ObjectChange,
+} from "@pepr/runtime";
+import { PEPR_STORE, PLACEHOLDER, WRITTEN_AT_LABEL, type StoredData, type StoreObject } from "./format.js";
+import { serverJson, storedSize } from "./size.js";
+
+/** The resourceVersion of the deleted object whose contents this one took over. */
+const RESTORED_FROM = "pepr.dev/restored-from";
+/** Marks restored contents that may not be the last ones. The first write removes it. */
+export const PROVISIONAL = "pepr.dev/provisional";
+
+const versionOf = (object: StoreObject | undefined): bigint => BigInt(object?.metadata?.resourceVersion ?? 0);
+const uidOf = (object: StoreObject | undefined): string | undefined => object?.metadata?.uid;
+const isProvisional = (object: StoreObject): boolean => PROVISIONAL in (object.metadata?.annotations ?? {});
+
+/**
+ * The newest known state of one PeprStore, from the watch and from the answers to our own requests.
+ *
+ * It also brings back a deleted object. A watch's DELETED event carries the last contents, but a replica that
+ * missed it may hold older ones. Its copy is provisional, and any replica that knows newer contents replaces it.
+ */
+export class Mirror {
+  /** Once the object has been deleted, its last known state. */
+  object: StoreObject | undefined;
+  /** What reads see. While a restored object lags, the contents that it is about to get. */
+  data: StoredData = {};
+  /** When this process first saw the provisional contents. */
+  provisionalSince: number | undefined;
+
+  readonly #client: ClusterClient;
+  readonly #address: ObjectAddress;
+  readonly #call: CallOptions;
+  readonly #onChange: () => void;
+  /** A deleted object with contents that the present one lacks. */
+  #predecessor: StoreObject | undefined;
+  #deletedUid: string | undefined;
+  /** The version in the last DELETED event of the watch. */
+  #finalVersion: bigint | undefined;
+  #watchedVersion = 0n;
+  #changes = 0;
+  #size: number | undefined;
+
+  constructor(client: ClusterClient, address: ObjectAddress, call: CallOptions, onChange: () => void) {
+    this.#client = client;
+    this.#address = address;
+    this.#call = call;
+    this.#onChange = onChange;
+  }
+
+  get size(): number {
+    return (this.#size ??= storedSize(this.data));
+  }
+
+  get needsRestoring(): boolean {
+    return this.#isMissing || this.#predecessor !== undefined;
+  }
+
+  observe({ type, object, previous }: ObjectChange<StoreObject>): void {
+    const version = versionOf(object);
+    // A watch goes back in time only when the cluster has been restored from a backup.
+    const isRolledBack = version < this.#watchedVersion;
+    this.#watchedVersion = version;
+    if (type === "DELETED" && version !== versionOf(previous)) this.#finalVersion = version;
+    if (type === "DELETED" && uidOf(object) === uidOf(this.object)) this.#deletedUid = uidOf(object);
+    this.#accept(object, isRolledBack);
+  }
+
+  async refresh(): Promise<void> {
+    const uid = uidOf(this.object);
+    try {
+      await this.#learnFrom(this.#client.get(PEPR_STORE, this.#address, this.#call));
+    } catch (error) {
+      if (!isApiError(error, 404)) throw error;
+      if (uid === uidOf(this.object)) this.#deletedUid = uid;
+    }
+  }
+
+  patch(operations: object[]): Promise<void> {
+    return this.#learnFrom(
+      this.#client.request({
+        ...this.#call,
+        method: "PATCH",
+        path: objectPath(PEPR_STORE, this.#address),
+        query: { fieldManager: "pepr" },
+        contentType: "application/json-patch+json",
+        body: Buffer.from(serverJson(operations)),
+      }),
+    );
+  }
+
+  /** One attempt to create the object, or to give it the contents that it lacks. */
+  async restore(): Promise<void> {
+    try {
+      await (this.#isMissing ? this.#create() : this.#repair(this.object!, this.#predecessor!));
+    } catch (error) {
+      const wasDeletedAgain = isApiError(error, 404) && !this.#isMissing;
+      if (!isApiError(error, 409) && !wasDeletedAgain) throw error;
+      await this.refresh();
+    }
+  }
+
+  get #isMissing(): boolean {
+    return uidOf(this.object) === this.#deletedUid;
+  }
+
+  #create(): Promise<void> {
+    const last = this.object;
+    const object: StoreObject = {
+      apiVersion: apiVersionOf(PEPR_STORE),
+      kind: PEPR_STORE.kind,
+      metadata: {
+        ...this.#address,
+        labels: { ...last?.metadata?.labels, [WRITTEN_AT_LABEL]: String(Date.now()) },
+        annotations: last && this.#annotationsFrom(last),
+      },
+      data: { ...this.data, ...PLACEHOLDER },
+    };
+    return this.#learnFrom(this.#client.create(PEPR_STORE, object, this.#call));
+  }
+
+  #repair(object: StoreObject, predecessor: StoreObject): Promise<void> {
+    const annotations = isProvisional(object)
+      ? this.#annotationsFrom(predecessor)
+      : { ...object.metadata?.annotations, [RESTORED_FROM]: String(versionOf(predecessor)) };
+    return this.patch([
+      { op: "add", path: "/metadata/resourceVersion", value: object.metadata?.resourceVersion },
+      { op: "add", path: "/metadata/annotations", value: annotations },
+      { op: "add", path: "/data", value: this.data },
+    ]);
+  }
+
+  #annotationsFrom(deleted: StoreObject): Record<string, string> {
+    const version = versionOf(deleted);
+    return {
+      ...deleted.metadata?.annotations,
+      [RESTORED_FROM]: String(version),
+      ...(version !== this.#finalVersion && { [PROVISIONAL]: "true" }),
+    };
+  }
+
+  /** An answer is the present state whatever its version, unless something was learnt while it travelled. */
+  async #learnFrom(answer: Promise<StoreObject>): Promise<void> {
+    const changes = this.#changes;
+    const object = await answer;
+    const isPresent = changes === this.#changes;
+    if (isPresent) this.#deletedUid = undefined;
+    this.#accept(object, isPresent);
+  }
+
+  #accept(seen: StoreObject, isPresent: boolean): void {
+    const known = this.object ?? seen;
+    const [object, other] = isPresent || versionOf(seen) > versionOf(known) ? [seen, known] : [known, seen];
+    if (uidOf(other) !== uidOf(object) && versionOf(other) > versionOf(this.#predecessor)) {
+      this.#predecessor = other;
+    }
+    const restoredFrom = object.metadata?.annotations?.[RESTORED_FROM] ?? "";
+    if (/^\d+$/.test(restoredFrom) && BigInt(restoredFrom) >= versionOf(this.#predecessor)) {
+      this.#predecessor = undefined;
+    }
+    if (!isProvisional(object)) this.provisionalSince = undefined;
+    else if (uidOf(object) !== uidOf(this.object)) this.provisionalSince = performance.now();
+
+    const data = contentsOf(object, this.#predecessor);
+    if (data !== this.data) this.#size = undefined;
+    this.object = object;
+    this.data = data;
+    this.#changes++;
+    this.#onChange();
+  }
+}
+
+/** Once others have written to the new object their values stand, and it regains only the keys that it lacks. */
+function contentsOf(object: StoreObject, predecessor: StoreObject | undefined): StoredData {
+  if (!predecessor) return object.data ?? {};
+  return { ...predecessor.data, ...(!isProvisional(object) && object.data) };
+}

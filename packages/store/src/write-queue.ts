@@ -1,0 +1,122 @@
+import type { Mirror } from "./mirror.js";
+import { entrySize, resize } from "./size.js";
+
+/** Below this, each write keeps its own fate: a refused one leaves the one before it stored. */
+const COALESCE_ABOVE = 1000;
+
+/** The caller who waits for a write. */
+export interface Waiter {
+  resolve(value: string | null): void;
+  reject(error: unknown): void;
+}
+
+/** A null value removes the key. */
+export type Put = { type: "put"; key: string; value: string | null; waiter?: Waiter };
+export type Update = {
+  type: "update";
+  key: string;
+  change: (current: string | null) => string | null;
+  waiter?: Waiter;
+};
+type Rename = { type: "rename"; key: string; from: string; waiter?: Waiter };
+export type Clear = { type: "clear"; prefix: string };
+export type KeyWrite = Put | Update | Rename;
+export type Write = KeyWrite | Clear;
+
+/** This process's unacknowledged writes in their order, and the store as it reads with them. */
+export class WriteQueue {
+  readonly #mirror: Mirror;
+  #writes = new Set<Write>();
+  /** The last put of each key since the last clear. */
+  readonly #overlay = new Map<string, Put>();
+  readonly #clears = new Set<Clear>();
+  /** Puts whose value a later update reads. */
+  readonly #pinned = new WeakSet<Write>();
+  #measured: { data: object; size: number } | undefined;
+
+  constructor(mirror: Mirror) {
+    this.#mirror = mirror;
+  }
+
+  get writes(): ReadonlySet<Write> {
+    return this.#writes;
+  }
+
+  get(key: string): string | null {
+    const put = this.#overlay.get(key);
+    return put ? put.value : this.#isCleared(key) ? null : (this.#mirror.data[key] ?? null);
+  }
+
+  keys(prefix: string): string[] {
+    const { data } = this.#mirror;
+    const added = [...this.#overlay.keys()].filter(key => data[key] === undefined);
+    return Object.keys(data)
+      .concat(added)
+      .filter(key => key.startsWith(prefix) && this.get(key) !== null);
+  }
+
+  /** Throws if a put would take the store past its size limit. */
+  push(write: Write): void {
+    if (write.type === "clear") {
+      for (const key of this.#overlay.keys()) if (key.startsWith(write.prefix)) this.#overlay.delete(key);
+      this.#clears.add(write);
+      this.#measured = undefined;
+    } else if (write.type === "put") {
+      this.#overlayWith(write);
+    } else {
+      const read = this.#overlay.get(write.key);
+      if (read) this.#pinned.add(read);
+    }
+    this.#writes.add(write);
+  }
+
+  prepend(writes: Write[]): void {
+    this.#writes = new Set([...writes, ...this.#writes]);
+  }
+
+  /** Replaces the clear at the head of the queue with a removal of each key that the mirror holds. */
+  expand(clear: Clear): void {
+    const removals = Object.keys(this.#mirror.data)
+      .filter(key => key.startsWith(clear.prefix))
+      .map((key): Put => ({ type: "put", key, value: null }));
+    for (const removal of removals) {
+      if (!this.#overlay.has(removal.key)) this.#overlay.set(removal.key, removal);
+    }
+    this.remove(clear);
+    this.prepend(removals);
+  }
+
+  remove(write: Write): void {
+    this.#writes.delete(write);
+    if (write.type === "clear") this.#clears.delete(write);
+    else if (this.#overlay.get(write.key) === write) this.#overlay.delete(write.key);
+    this.#measured = undefined;
+  }
+
+  #overlayWith(put: Put): void {
+    const measured = this.#measure();
+    measured.size = resize(measured.size, put.key, this.get(put.key), put.value);
+    // An outage must not let the rewrites of one key fill the memory.
+    const earlier = this.#overlay.get(put.key);
+    if (this.#writes.size > COALESCE_ABOVE && earlier && !earlier.waiter && !this.#pinned.has(earlier)) {
+      this.#writes.delete(earlier);
+    }
+    this.#overlay.set(put.key, put);
+  }
+
+  #isCleared(key: string): boolean {
+    for (const { prefix } of this.#clears) if (key.startsWith(prefix)) return true;
+    return false;
+  }
+
+  #measure(): { data: object; size: number } {
+    const { data } = this.#mirror;
+    if (this.#measured?.data === data) return this.#measured;
+    const cleared = this.#clears.size > 0 ? Object.keys(data).filter(key => this.#isCleared(key)) : [];
+    let { size } = this.#mirror;
+    for (const key of new Set([...cleared, ...this.#overlay.keys()])) {
+      size += entrySize(key, this.get(key)) - entrySize(key, data[key] ?? null);
+    }
+    return (this.#measured = { data, size });
+  }
+}
