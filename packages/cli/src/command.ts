@@ -35,6 +35,9 @@ export function defineCommand<
         for (const [name, positional] of Object.entries(positionals))
           command.positional(name, positional as object);
         return command
+          .parserConfiguration({
+            "boolean-negation": !Object.keys(flags).some(name => name.startsWith("no-")),
+          })
           .options(flags)
           .example(examples)
           .check(args => refuseRepeatedFlags(flags, args));

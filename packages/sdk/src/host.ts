@@ -3,10 +3,9 @@
 export { subjectOf } from "./admission/request.js";
 export { SecretCodec, type SecretData } from "./admission/secret-codec.js";
 export { isTerminalError } from "./bindings/binding.js";
-export { bindingLogger } from "./bindings/chain.js";
 export { scheduleRecord } from "./bindings/schedule.js";
 export { bindHost, type HostBindings } from "./handles/host.js";
-export { LOG_LEVELS } from "./handles/log.js";
+export { bindingLogger, LOG_LEVELS } from "./handles/log.js";
 export { MemoryStore } from "./handles/memory-store.js";
 export { addStandardMetrics, type MetricsBackend, type MetricType } from "./handles/metrics.js";
 export type { StoreArea } from "./handles/store.js";

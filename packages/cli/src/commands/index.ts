@@ -1,4 +1,5 @@
 import type { Command } from "../command.js";
+import { build } from "./build.js";
 import { crd } from "./crd.js";
 import { format } from "./format.js";
 import { init } from "./init.js";
@@ -12,6 +13,7 @@ import { uuid } from "./uuid.js";
 // prettier-ignore
 export const commands: Command[] = [
   init,
+  build,
   format,
   crd,
   monitor,

@@ -3,7 +3,7 @@ import type { Logger } from "pino";
 import type { PeprMutateRequest } from "../admission/mutate-request.js";
 import { Event } from "../enums.js";
 import { currentHost } from "../handles/host.js";
-import { Log } from "../handles/log.js";
+import { bindingLogger } from "../handles/log.js";
 import { FINALIZER } from "../objects/names.js";
 import type { ReconcileOptions } from "../registry/records.js";
 import type { Binding, CallbackContext } from "./binding.js";
@@ -59,11 +59,6 @@ export function selectEvent<T extends GenericClass>(
       );
     },
   };
-}
-
-/** The child logger that a binding's callback gets. */
-export function bindingLogger(alias: string | undefined): Logger {
-  return Log.child({ alias: alias || "no alias provided" });
 }
 
 function buildChain<T extends GenericClass>(bindings: Binding[], shared: Binding): BindingAll<T> {

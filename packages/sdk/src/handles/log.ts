@@ -20,3 +20,8 @@ function createLog(): Logger {
  * @example Log.info({ name: pod.Raw.metadata?.name }, "Added the sidecar");
  */
 export const Log: Logger = (sharedState.log ??= createLog());
+
+/** The child logger that a binding's callback gets. */
+export function bindingLogger(alias: string | undefined): Logger {
+  return Log.child({ alias: alias || "no alias provided" });
+}

@@ -7,6 +7,7 @@ import type { BindingRecord, CapabilityRecord, ModuleSettings } from "./records.
 export function findConflicts(settings: ModuleSettings, capabilities: CapabilityRecord[]): string[] {
   return [
     ...nameConflicts(capabilities),
+    ...unknownRules(settings, capabilities),
     ...capabilities.flatMap(capability =>
       capability.bindings.flatMap(binding =>
         namespaceConflicts(binding, capability, settings).map(
@@ -39,6 +40,24 @@ function nameConflicts(capabilities: CapabilityRecord[]): string[] {
       problems.push(`${subject} would share store keys with "${shadowing}". Rename one of them.`);
   });
   return problems;
+}
+
+/** A mistyped name would leave a rule enforced, or an object denied, with no hint of why. */
+function unknownRules({ modes, exceptions }: ModuleSettings, capabilities: CapabilityRecord[]): string[] {
+  const rules = capabilities.flatMap(({ bindings }) =>
+    bindings.flatMap(({ action, alias }) => (action === "validate" && alias ? [alias] : [])),
+  );
+  const fix = `Give a validation that Alias, or use one of: ${[...new Set(rules)].join(", ") || "none"}.`;
+  return [
+    ...Object.keys(modes)
+      .filter(name => !rules.includes(name) && !capabilities.some(capability => capability.name === name))
+      .map(name => `pepr.modes names ${JSON.stringify(name)}, which is no rule or capability. ${fix}`),
+    ...exceptions.flatMap(({ rule }, index) =>
+      rules.includes(rule)
+        ? []
+        : `pepr.exceptions[${index}] names ${JSON.stringify(rule)}, which is no rule. ${fix}`,
+    ),
+  ];
 }
 
 function namespaceConflicts(

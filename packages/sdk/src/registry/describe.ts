@@ -1,7 +1,7 @@
 import type { Binding, Filters } from "../bindings/binding.js";
-import { kindRecord } from "../bindings/kinds.js";
 import { scheduleRecord, type Schedule } from "../bindings/schedule.js";
 import type { CapabilityExport } from "../capability.js";
+import { kindRecord } from "./kind-record.js";
 import type { Action, BindingRecord, CapabilityRecord, FilterRecord } from "./records.js";
 
 /** A binding's record, with its callbacks and its capability. */

@@ -1,0 +1,37 @@
+import type { ModuleSettings } from "@pepr/sdk/host";
+import { compileModule, type CompiledModule } from "./compile.js";
+import { Describer } from "./describer.js";
+import { openModuleFolder, settingsOf, type ModuleLocation } from "./module-folder.js";
+import { checkTypes } from "./type-check.js";
+
+export interface BuildOptions extends ModuleLocation {
+  /** Default: true. It takes most of a build's time. */
+  typeCheck?: boolean;
+  /** In place of `pepr.rbacMode` in package.json. */
+  rbacMode?: ModuleSettings["rbacMode"];
+  /** In place of `pepr.webhookTimeout`. */
+  timeout?: number;
+}
+
+/** Builds a module in memory; `writeModule` saves it. Every fault in the module is a `CliError`. */
+export async function buildModule(options: BuildOptions = {}): Promise<CompiledModule> {
+  const folder = openModuleFolder(options);
+  const { typeCheck = true, rbacMode, timeout } = options;
+  const settings = {
+    ...settingsOf(folder),
+    ...(rbacMode && { rbacMode }),
+    ...(timeout && { webhookTimeout: timeout }),
+  };
+
+  const ended = new AbortController();
+  const types =
+    typeCheck && checkTypes({ directory: folder.directory, entryFile: folder.entryFile }, ended.signal);
+  const describer = new Describer(folder.directory);
+  try {
+    const [compiled] = await Promise.all([compileModule(folder, settings, describer), types]);
+    return compiled;
+  } finally {
+    ended.abort();
+    describer.end();
+  }
+}

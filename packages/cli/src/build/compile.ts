@@ -1,0 +1,44 @@
+import { createHash } from "node:crypto";
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { findConflicts, REGISTRY_VERSION, resourceName } from "@pepr/sdk/host";
+import type { ModuleSettings, Registry } from "@pepr/sdk/host";
+import { bundleModule, type Bundled } from "./bundler.js";
+import type { Describer } from "./describer.js";
+import type { ModuleFolder } from "./module-folder.js";
+import { problemsError } from "./problems.js";
+
+/** All that a host needs. */
+export interface CompiledModule extends Bundled {
+  registry: Registry;
+}
+
+/** Bundles a module, runs it once, and checks what it defines. It checks no types and writes nothing. */
+export async function compileModule(
+  folder: ModuleFolder,
+  settings: ModuleSettings,
+  describer: Describer,
+): Promise<CompiledModule> {
+  const bundled = await bundleModule(folder);
+  const { code, map } = bundled;
+  const file = `${resourceName(settings.uuid)}.${folder.packageJson.type === "module" ? "cjs" : "js"}`;
+  const capabilities = await describer.describe({
+    file: join(folder.directory, "dist", file),
+    code,
+    map,
+    env: settings.env,
+  });
+  const conflicts = findConflicts(settings, capabilities);
+  if (conflicts.length > 0) throw problemsError("The module has", "conflict", conflicts);
+
+  const bundle = { file, sha256: createHash("sha256").update(code).digest("hex") };
+  return { ...bundled, registry: { version: REGISTRY_VERSION, module: settings, bundle, capabilities } };
+}
+
+/** Writes the folder that a host is given. */
+export async function writeModule({ registry, code, map }: CompiledModule, directory: string): Promise<void> {
+  await mkdir(directory, { recursive: true });
+  await writeFile(join(directory, registry.bundle.file), code);
+  await writeFile(join(directory, `${registry.bundle.file}.map`), map);
+  await writeFile(join(directory, "registry.json"), `${JSON.stringify(registry, null, 2)}\n`);
+}

@@ -1,0 +1,79 @@
+import { CliError } from "../cli-error.js";
+import { defineCommand } from "../command.js";
+import { entryPointFlag } from "../flags.js";
+
+const text = { type: "string", requiresArg: true } as const;
+
+/** Flags that shape a deployment, which a library does not have. */
+const deploymentFlags = {
+  "rbac-mode": {
+    alias: "M",
+    choices: ["admin", "scoped"],
+    requiresArg: true,
+    describe: "In place of pepr.rbacMode",
+  },
+  timeout: {
+    alias: "t",
+    type: "number",
+    requiresArg: true,
+    describe: "The webhooks' timeout, from 1 to 30 seconds",
+  },
+  zarf: {
+    alias: "z",
+    choices: ["manifest", "chart"],
+    requiresArg: true,
+    defaultDescription: "manifest",
+    describe: "What the Zarf package deploys",
+  },
+  "custom-name": { ...text, alias: "c", describe: "A name for the Zarf component and the ServiceMonitors" },
+  "with-pull-secret": { ...text, alias: "P", describe: "The Secret with which pods pull the image" },
+  "custom-image": {
+    ...text,
+    alias: "i",
+    conflicts: ["registry", "registry-info"],
+    describe: "The image that pods run",
+  },
+  registry: {
+    alias: "r",
+    choices: ["GitHub", "Iron Bank"],
+    requiresArg: true,
+    conflicts: "registry-info",
+    describe: "A registry of Pepr's images",
+  },
+  "registry-info": { ...text, alias: "I", describe: "Run <value>/custom-pepr-controller:<version>" },
+} as const;
+
+export const build = defineCommand({
+  usage: "build",
+  summary: "Type-check and bundle the module, and write what deploys it",
+  flags: {
+    ...entryPointFlag,
+    output: { ...text, alias: "o", default: "dist", describe: "The folder to write to" },
+    "no-embed": {
+      alias: "n",
+      type: "boolean",
+      describe: "Write only a library, for other modules to import",
+    },
+    "no-type-check": { type: "boolean", describe: "Skip the type check" },
+    ...deploymentFlags,
+  },
+  examples: [
+    ["pepr build", "Build the module in this folder into dist"],
+    ["pepr build -i registry.example.com/pepr:1 -M scoped", "Choose the image, and grant least privilege"],
+    ["pepr build --no-embed -e index.ts", "Build a library of capabilities"],
+  ],
+  async run(args) {
+    const { timeout, noEmbed, noTypeCheck } = args;
+    if (timeout !== undefined && !(Number.isInteger(timeout) && timeout >= 1 && timeout <= 30)) {
+      throw new CliError(`--timeout is ${timeout}.`, "Give a whole number of seconds from 1 to 30.");
+    }
+    const unusable = [...Object.keys(deploymentFlags), "no-type-check"].find(
+      flag => args[flag] !== undefined,
+    );
+    if (noEmbed && unusable)
+      throw new CliError(`--${unusable} has no effect with --no-embed.`, "Drop one of the two.");
+
+    const { runBuild } = await import("../build/run-build.js");
+    await runBuild({ ...args, embed: !noEmbed, typeCheck: !noTypeCheck });
+  },
+});
