@@ -1,0 +1,82 @@
+import type { Registry } from "@pepr/sdk/host";
+import { concat, evaluate, isEmpty, merge, optional, valuesAt } from "./expression.js";
+import { ROLES } from "./images.js";
+import type { Blueprint, Manifest } from "./object.js";
+import { accessControl, rbacWarnings } from "./rbac.js";
+import type { Release } from "./release.js";
+import { packModule, secrets, sizeWarnings } from "./secrets.js";
+import { storeCrd, systemNamespace } from "./shared.js";
+import { defaultValues, type Values } from "./values.js";
+import { webhookConfigurations, type Webhook } from "./webhooks.js";
+import { workload } from "./workloads.js";
+
+/** Everything that a module can install, in the order to apply it. */
+export function blueprints(release: Release, values: Values): Blueprint[] {
+  const { registry } = release;
+  const packed = release.isModuleInImage ? undefined : packModule(release);
+  return [
+    ...sharedObjects(values),
+    ...accessControl(registry, values),
+    ...secrets(registry.module.uuid, values, packed),
+    ...ROLES.flatMap(role => workload(role, release, values, packed)),
+    ...webhooks(registry, values),
+  ];
+}
+
+/** A module's objects in the order to apply them, webhooks last. Throws if it does not fit in its Secret. */
+export function moduleObjects(release: Release, values = defaultValues(release)): Manifest[] {
+  return blueprints(release, values)
+    .filter(({ when }) => !when || !isEmpty(when.value))
+    .map(({ object }) => evaluate(object) as Manifest);
+}
+
+/** What the user should know before installing. */
+export function releaseWarnings(release: Release): string[] {
+  const aboutSize = release.isModuleInImage ? [] : sizeWarnings(packModule(release));
+  return [...rbacWarnings(release.registry), ...aboutSize];
+}
+
+function sharedObjects(values: Values): Blueprint[] {
+  const shared = { when: valuesAt(".Values", values).sharedObjects, isShared: true };
+  const { labels, annotations } = valuesAt(".Values.namespace", values.namespace);
+  const namespace = systemNamespace();
+  const metadata = {
+    ...namespace.metadata,
+    labels: optional(labels),
+    annotations: merge(namespace.metadata.annotations!, annotations),
+  };
+  return [
+    { ...shared, file: "namespace", object: { ...namespace, metadata } },
+    { ...shared, file: "store-crd", object: storeCrd() },
+  ];
+}
+
+function webhooks(registry: Registry, values: Values): Blueprint[] {
+  const admission = valuesAt(".Values.admission", values.admission);
+  const { additionalIgnoredNamespaces } = valuesAt(".Values", values);
+  const withValues = (webhook: Webhook): object => {
+    const timed = { ...webhook, timeoutSeconds: admission.webhookTimeout };
+    const [where, ...rest] = webhook.namespaceSelector.matchExpressions;
+    // One of `additionalWebhooks` has its own namespace and its own policy.
+    if (where?.operator !== "NotIn") return timed;
+    const elsewhere = { ...where, values: concat(where.values!, additionalIgnoredNamespaces) };
+    return {
+      ...timed,
+      failurePolicy: admission.failurePolicy,
+      namespaceSelector: { matchExpressions: [elsewhere, ...rest] },
+    };
+  };
+  return webhookConfigurations(registry).map(configuration => ({
+    file: configuration.kind === "MutatingWebhookConfiguration" ? "mutation-webhook" : "validation-webhook",
+    when: admission.enabled,
+    object: {
+      ...configuration,
+      metadata: {
+        ...configuration.metadata,
+        labels: merge(configuration.metadata.labels!, admission.webhookLabels),
+        annotations: optional(admission.webhookAnnotations),
+      },
+      webhooks: configuration.webhooks.map(withValues),
+    },
+  }));
+}

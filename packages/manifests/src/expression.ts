@@ -1,0 +1,139 @@
+// A module's objects are described once. Wherever a Helm value has a say they hold an Expression,
+// which has both its result for the values at hand and the Go template that computes it.
+
+export class Expression<T = unknown> {
+  readonly value: T;
+  readonly template: string;
+  /** Whether the field that holds it is left out when the result is empty. */
+  readonly isOptional: boolean;
+
+  constructor(value: T, template: string, isOptional = false) {
+    this.value = value;
+    this.template = template;
+    this.isOptional = isOptional;
+  }
+}
+
+export type Expressions<T> = { [K in keyof T]-?: Expression<T[K]> };
+
+/** Named templates that the expressions below call. */
+export const NAMED_TEMPLATES = `{{/* As JSON: .items, less each one whose .key a later one repeats. */}}
+{{- define "pepr.lastOfEach" -}}
+{{- $kept := list -}}
+{{- $seen := dict -}}
+{{- range reverse .items -}}
+{{- if not (hasKey $seen (get . $.key)) -}}
+{{- $_ := set $seen (get . $.key) true -}}
+{{- $kept = prepend $kept . -}}
+{{- end -}}
+{{- end -}}
+{{- toJson $kept -}}
+{{- end -}}
+`;
+
+/** One expression for each field of `values`, which the chart has at `path`. */
+export function valuesAt<T extends object>(path: string, values: T): Expressions<T> {
+  const fields = Object.entries(values).map(([key, value]) => [key, new Expression(value, `${path}.${key}`)]);
+  return Object.fromEntries(fields) as Expressions<T>;
+}
+
+/** Plain JSON, with each expression replaced by its result. */
+export function evaluate(node: unknown): unknown {
+  if (node instanceof Expression) return node.value;
+  if (Array.isArray(node)) return node.map(evaluate);
+  if (typeof node !== "object" || node === null) return node;
+  const kept = Object.entries(node).filter(
+    ([, field]) => !(field instanceof Expression && field.isOptional && isEmpty(field.value)),
+  );
+  return Object.fromEntries(kept.map(([key, field]) => [key, evaluate(field)]));
+}
+
+/** What Go templates count as false. */
+export function isEmpty(value: unknown): boolean {
+  return typeof value === "object" && value !== null ? Object.keys(value).length === 0 : !value;
+}
+
+export function optional({ value, template }: Expression): Expression {
+  return new Expression(value, template, true);
+}
+
+export function choose(condition: Expression, then: unknown, otherwise: unknown): Expression {
+  const template = call("ternary", then, otherwise, new Expression(0, `(not ${call("empty", condition)})`));
+  return new Expression(evaluate(isEmpty(condition.value) ? otherwise : then), template);
+}
+
+export function either(first: Expression, second: unknown): Expression {
+  return new Expression(evaluate(isEmpty(first.value) ? second : first), call("default", second, first));
+}
+
+export function both(first: Expression, second: Expression): Expression {
+  return new Expression(!isEmpty(first.value) && !isEmpty(second.value), call("and", first, second));
+}
+
+export function not(condition: Expression): Expression {
+  return new Expression(isEmpty(condition.value), call("not", condition));
+}
+
+export function concat(...lists: (unknown[] | Expression)[]): Expression<unknown[]> {
+  // Helm turns a value that is set to null into nil.
+  const safe = lists.map(list => (list instanceof Expression ? either(list, []) : list));
+  return new Expression((evaluate(safe) as unknown[][]).flat(), call("concat", ...safe));
+}
+
+/** Of two maps with the same key, the earlier wins. */
+export function merge(...maps: (object | Expression)[]): Expression {
+  const safe = maps.map(map => (map instanceof Expression ? either(map, {}) : map));
+  return new Expression(
+    Object.assign({}, ...(evaluate(safe) as object[]).reverse()),
+    call("merge", {}, ...safe),
+  );
+}
+
+/** The API server refuses a list in which a key repeats. */
+export function lastOfEach(key: string, items: Expression<unknown[]>): Expression {
+  const list = items.value as Record<string, unknown>[];
+  const last = new Map(list.map(item => [item[key], item]));
+  return new Expression(
+    list.filter(item => last.get(item[key]) === item),
+    `(fromJsonArray ${call("include", "pepr.lastOfEach", { key, items })})`,
+  );
+}
+
+export function commaList(list: Expression<string[]>): Expression {
+  return new Expression(list.value.join(","), call("join", ",", list));
+}
+
+/** Turns a list of names into a list of `{ name }`. */
+export function references(names: Expression<string[]>): Expression {
+  const json = call("printf", '[{"name":"%s"}]', new Expression(0, call("join", '"},{"name":"', names)));
+  const list = names.value.map(name => ({ name }));
+  return choose(names, new Expression(list, `(fromJsonArray ${json})`), []);
+}
+
+/** JSON for an environment variable, in which the kubelet would otherwise expand `$(NAME)` and `$$`. */
+export function envJson(node: object): Expression<string> {
+  // Spelled as Go spells it, with sorted keys and HTML escaped, so that Helm and YAML start the same pods.
+  const json = sortedJson(evaluate(node)).replace(
+    /[$<>&\u2028\u2029]/g,
+    character => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  return new Expression(json, `(replace "$" "\\\\u0024" ${call("toJson", node)})`);
+}
+
+function sortedJson(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(sortedJson).join(",")}]`;
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  const fields = Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
+  return `{${fields.map(([key, field]) => `${JSON.stringify(key)}:${sortedJson(field)}`).join(",")}}`;
+}
+
+function call(name: string, ...operands: unknown[]): string {
+  return `(${[name, ...operands.map(templateOf)].join(" ")})`;
+}
+
+function templateOf(node: unknown): string {
+  if (node instanceof Expression) return node.template;
+  if (Array.isArray(node)) return call("list", ...(node as unknown[]));
+  if (typeof node === "object" && node !== null) return call("dict", ...Object.entries(node).flat());
+  return JSON.stringify(node);
+}

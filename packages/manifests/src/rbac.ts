@@ -1,0 +1,128 @@
+import { resourceName, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
+import type { KindRecord, PolicyRule, Registry } from "@pepr/sdk/host";
+import { choose, concat, valuesAt } from "./expression.js";
+import { namespacedMetadata, UUID_LABEL, type Blueprint } from "./object.js";
+import { bindingsOf } from "./release.js";
+import { certificatesSecretName } from "./secrets.js";
+import type { Values } from "./values.js";
+
+const RBAC = "rbac.authorization.k8s.io";
+const FOLLOW = ["list", "watch"];
+const NAMESPACES = { group: "", plural: "namespaces" };
+const EVERYTHING: PolicyRule = {
+  apiGroups: ["*"],
+  resources: ["*"],
+  verbs: ["create", "delete", "get", "list", "patch", "update", "watch"],
+};
+
+/** What a module's callbacks may do. The Helm value `rbac` replaces it. */
+export function moduleRules({ module, capabilities }: Registry): PolicyRule[] {
+  if (module.rbacMode !== "scoped") return [EVERYTHING];
+  const rules = [...module.rbac, ...capabilities.flatMap(({ rbac }) => rbac)];
+  return [...new Map(rules.map(rule => [JSON.stringify(rule), rule])).values()];
+}
+
+export function rbacWarnings({ module }: Registry): string[] {
+  if (module.rbacMode) return [];
+  return [
+    'The module sets no "rbacMode", so its pods may read and change everything in the cluster. ' +
+      'Set it to "scoped" in package.json, or to "admin" to keep that and silence this warning.',
+  ];
+}
+
+export function accessControl(registry: Registry, values: Values): Blueprint[] {
+  const { uuid } = registry.module;
+  const name = resourceName(uuid);
+  const apiVersion = `${RBAC}/v1`;
+  const global = { name, labels: { [UUID_LABEL]: uuid } };
+  const local = namespacedMetadata(uuid, "-store");
+  const binding = (kind: string, metadata: { name: string }): Blueprint["object"] => ({
+    apiVersion,
+    kind: `${kind}Binding`,
+    metadata,
+    roleRef: { apiGroup: RBAC, kind, name: metadata.name },
+    subjects: [{ kind: "ServiceAccount", name, namespace: SYSTEM_NAMESPACE }],
+  });
+
+  const webhookRule: PolicyRule = {
+    apiGroups: ["admissionregistration.k8s.io"],
+    resources: ["mutatingwebhookconfigurations", "validatingwebhookconfigurations"],
+    resourceNames: [name],
+    verbs: [...FOLLOW, "patch"],
+  };
+  const clusterRules = concat(
+    valuesAt(".Values", values).rbac,
+    bindingRules(registry),
+    choose(valuesAt(".Values.admission", values.admission).enabled, [webhookRule], []),
+  );
+  return [
+    {
+      file: "service-account",
+      object: { apiVersion: "v1", kind: "ServiceAccount", metadata: namespacedMetadata(uuid) },
+    },
+    {
+      file: "cluster-role",
+      object: { apiVersion, kind: "ClusterRole", metadata: global, rules: clusterRules },
+    },
+    { file: "cluster-role-binding", object: binding("ClusterRole", global) },
+    {
+      file: "store-role",
+      object: { apiVersion, kind: "Role", metadata: local, rules: ownRules(uuid, values) },
+    },
+    { file: "store-role-binding", object: binding("Role", local) },
+  ];
+}
+
+/** The calls that the hosts make on behalf of bindings and caches. */
+function bindingRules(registry: Registry): PolicyRule[] {
+  const rules = new Map<string, PolicyRule>();
+  const grant = ({ group, plural }: Pick<KindRecord, "group" | "plural">, verbs: string[]): void => {
+    const key = `${group}/${plural}`;
+    const all = new Set([...(rules.get(key)?.verbs ?? []), ...verbs]);
+    rules.set(key, { apiGroups: [group], resources: [plural], verbs: [...all].sort() });
+  };
+
+  for (const { action, kind, owns = [] } of bindingsOf(registry, ["watch", "reconcile", "finalize"])) {
+    grant(kind, action === "finalize" ? [...FOLLOW, "patch"] : FOLLOW);
+    for (const owned of owns) grant(owned, FOLLOW);
+  }
+  for (const { bindings, caches } of registry.capabilities) {
+    for (const kind of caches) grant(kind, FOLLOW);
+    if (bindings.some(({ filters }) => Object.keys(filters.namespaceLabels).length > 0)) {
+      grant(NAMESPACES, FOLLOW);
+    }
+  }
+  return [...rules.keys()].sort().map(key => rules.get(key)!);
+}
+
+/** The calls that the hosts make on the module's own objects in `pepr-system`. */
+function ownRules(uuid: string, values: Values): unknown {
+  const name = resourceName(uuid);
+  const rule = (group: string, resource: string, verbs: string[], resourceNames?: unknown[]): object => ({
+    apiGroups: [group],
+    resources: [resource],
+    ...(resourceNames && { resourceNames }),
+    verbs,
+  });
+  const { certificateSecret } = valuesAt(".Values", values);
+  // RBAC cannot limit a `create` by name.
+  const stores = [
+    rule("pepr.dev", "peprstores", ["create"]),
+    rule("pepr.dev", "peprstores", ["get", ...FOLLOW, "patch"], [`${name}-store`, `${name}-schedule`]),
+  ];
+  const lease = [
+    rule("coordination.k8s.io", "leases", ["create"]),
+    rule("coordination.k8s.io", "leases", ["get", "update"], [`${name}-watcher`]),
+  ];
+  const fill = (secret: string): object[] => [rule("", "secrets", [...FOLLOW, "patch"], [secret])];
+  return concat(
+    stores,
+    choose(valuesAt(".Values.watcher", values.watcher).enabled, lease, []),
+    choose(valuesAt(".Values.admission", values.admission).enabled, fill(`${name}-api-path`), []),
+    choose(
+      certificateSecret,
+      [rule("", "secrets", FOLLOW, [certificateSecret])],
+      fill(certificatesSecretName(uuid)),
+    ),
+  );
+}

@@ -1,0 +1,125 @@
+import type { AdmissionValues, Values, WorkloadValues } from "./values.js";
+
+export interface Schema {
+  description?: string;
+  properties?: Record<string, Schema>;
+  [keyword: string]: unknown;
+}
+
+type Properties<T> = Record<keyof T, Schema>;
+
+const NAME = "[a-z0-9]([a-z0-9.-]*[a-z0-9])?";
+
+const flag = (description: string): Schema => ({ description, type: "boolean" });
+const text = (description: string, pattern?: string): Schema => ({ description, type: "string", pattern });
+const choice = (description: string, ...choices: string[]): Schema => ({ description, enum: choices });
+const count = (description: string, minimum = 0, maximum?: number): Schema => ({
+  description,
+  type: "integer",
+  minimum,
+  maximum,
+});
+const object = (description: string, properties?: Record<string, Schema>): Schema => ({
+  description,
+  type: "object",
+  properties,
+});
+const map = (description: string, of: Schema = { type: "string" }): Schema => ({
+  ...object(description),
+  additionalProperties: of,
+});
+const list = (description: string, items: Schema = { type: "object" }): Schema => ({
+  description,
+  type: "array",
+  items,
+});
+const having = (...required: string[]): Schema => ({ type: "object", required });
+const names = (description: string): Schema => list(description, { type: "string", pattern: `^${NAME}$` });
+
+const workload: Properties<WorkloadValues> = {
+  enabled: flag("Whether these pods are installed."),
+  image: text("The image. `pepr image` builds it.", "^\\S+$"),
+  imagePullPolicy: choice("When the kubelet pulls the image.", "Always", "IfNotPresent", "Never"),
+  replicas: count("The number of pods. Of several watchers, one works and the others stand by."),
+  env: list(
+    "The container's variables. Those that the pods need are added outside this list.",
+    having("name"),
+  ),
+  envFrom: list("ConfigMaps and Secrets to take variables from."),
+  labels: map("Labels of the Deployment."),
+  annotations: map("Annotations of the Deployment."),
+  podLabels: map("Labels of the pods."),
+  podAnnotations: map("Annotations of the pods."),
+  resources: object("The container's requests and limits."),
+  securityContext: object("The pod's security context."),
+  containerSecurityContext: object("The container's security context."),
+  startupProbe: object("The startup probe."),
+  readinessProbe: object("The readiness probe."),
+  livenessProbe: object("The liveness probe."),
+  terminationGracePeriodSeconds: count("The time that a pod has to drain and to flush its store."),
+  priorityClassName: text("The pods' priority class."),
+  nodeSelector: map("Labels that a node must have."),
+  tolerations: list("The pods' tolerations."),
+  affinity: object("The pods' affinity."),
+  extraVolumes: list("More volumes.", having("name")),
+  extraVolumeMounts: list("More mounts.", having("name", "mountPath")),
+  serviceMonitor: object("A ServiceMonitor for the Prometheus Operator.", {
+    enabled: flag("Whether it is installed."),
+    labels: map("Its labels."),
+    annotations: map("Its annotations."),
+  }),
+};
+
+const admission: Properties<AdmissionValues> = {
+  ...workload,
+  antiAffinity: flag("Never run two pods on one node. `affinity` wins over it."),
+  failurePolicy: choice("What the API server does when a call fails.", "Fail", "Ignore"),
+  webhookTimeout: count("Seconds that the API server waits for an answer.", 1, 30),
+  webhookLabels: map("Labels of the webhook configurations."),
+  webhookAnnotations: map("Annotations of the webhook configurations."),
+};
+
+const exception: Schema = {
+  ...having("rule", "reason"),
+  // A misspelled condition would widen the exception to every object.
+  additionalProperties: false,
+  properties: {
+    rule: text("The rule's alias.", "\\S"),
+    reason: text("Why the objects are exempt.", "\\S"),
+    expires: text("An ISO date from which the exception no longer holds.", "^\\d{4}-\\d\\d-\\d\\d"),
+    kinds: list("The kinds that it covers.", { type: "string" }),
+    namespaces: list("The namespaces that it covers.", { type: "string" }),
+    names: list("The names that it covers. A trailing * matches any ending.", { type: "string" }),
+    labels: map("Labels that an object must have."),
+  },
+};
+
+/** Unknown keys pass, so that a values file written for another release of Pepr still installs. */
+export function valuesSchema(name: string): Schema {
+  const properties: Properties<Values> = {
+    uuid: { description: "The name of the module's objects. Only a new build can change it.", const: name },
+    hash: text("The bundle's SHA-256, for information."),
+    sharedObjects: flag("Install the namespace and the PeprStore CRD, unless they exist."),
+    namespace: object("The namespace pepr-system, if this release installs it.", {
+      labels: map("Its labels."),
+      annotations: map("Its annotations."),
+    }),
+    imagePullSecrets: names("Names of Secrets in pepr-system to pull the images with."),
+    additionalIgnoredNamespaces: names("More namespaces for the webhooks and the watcher to leave alone."),
+    rbac: list("What callbacks may do. What the pods need is granted outside this list.", having("verbs")),
+    secrets: object("Credentials that the pods otherwise make.", {
+      apiPath: text("The secret part of the webhooks' path, in base64.", "^[A-Za-z0-9+/]*=*$"),
+    }),
+    certificateSecret: text("A TLS Secret in pepr-system to serve, such as cert-manager's.", `^(${NAME})?$`),
+    networkPolicy: object("A NetworkPolicy that admits traffic only to the HTTPS port.", {
+      enabled: flag("Whether it is installed."),
+    }),
+    modes: map("enforce, warn or audit, by a rule's alias or a capability's name. Wins over the module's.", {
+      enum: ["enforce", "warn", "audit"],
+    }),
+    exceptions: list("Objects that a rule does not apply to, besides those in package.json.", exception),
+    admission: object("The pods that answer the webhooks.", admission),
+    watcher: object("The pods that watch, reconcile, finalize and run schedules.", workload),
+  };
+  return { $schema: "http://json-schema.org/draft-07/schema#", type: "object", properties };
+}

@@ -1,0 +1,187 @@
+import { resourceName, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
+import { both, choose, commaList, concat, either, envJson, lastOfEach, merge } from "./expression.js";
+import { optional, references, valuesAt, type Expression, type Expressions } from "./expression.js";
+import { BAKED_MODULE_DIR, hostPath, IMAGE_WORKDIR, type Role } from "./images.js";
+import { namespacedMetadata, UUID_LABEL, type Blueprint } from "./object.js";
+import type { Release } from "./release.js";
+import { certificatesSecretName, moduleDigest, type PackedModule } from "./secrets.js";
+import { PORT, type Values, type WorkloadValues } from "./values.js";
+
+const MOUNTED_MODULE_DIR = `${IMAGE_WORKDIR}/load`;
+const HOSTNAME_LABEL = "kubernetes.io/hostname";
+
+/** One role's pods, and what describes them. */
+interface Workload {
+  role: Role;
+  release: Release;
+  values: Values;
+  packed: PackedModule | undefined;
+  own: Expressions<WorkloadValues>;
+  selector: { matchLabels: Record<string, string> };
+  metadata: ReturnType<typeof namespacedMetadata>;
+}
+
+/** The Deployment of one role, with its Service and what else selects its pods. */
+export function workload(
+  role: Role,
+  release: Release,
+  values: Values,
+  packed: PackedModule | undefined,
+): Blueprint[] {
+  const base = namespacedMetadata(release.registry.module.uuid, role === "watcher" ? "-watcher" : "");
+  const matchLabels = { app: base.name, "pepr.dev/controller": role };
+  const metadata = { ...base, labels: { ...matchLabels, ...base.labels } };
+  const own = valuesAt<WorkloadValues>(`.Values.${role}`, values[role]);
+  const pods: Workload = { role, release, values, packed, own, selector: { matchLabels }, metadata };
+
+  const ports = [{ name: "https", port: 443, targetPort: PORT }];
+  const service = { apiVersion: "v1", kind: "Service", metadata, spec: { selector: matchLabels, ports } };
+  return [
+    { file: `${role}-deployment`, when: own.enabled, object: deployment(pods) },
+    { file: `${role}-service`, when: own.enabled, object: service },
+    ...(role === "admission" ? [disruptionBudget(pods)] : []),
+    networkPolicy(pods),
+    serviceMonitor(pods),
+  ];
+}
+
+function deployment(pods: Workload): Blueprint["object"] {
+  const { role, release, values, packed, own, selector, metadata } = pods;
+  const { antiAffinity } = valuesAt(".Values.admission", values.admission);
+  const apart = [{ labelSelector: selector, topologyKey: HOSTNAME_LABEL }];
+  const onePerNode = { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: apart } };
+  const isAdmission = role === "admission";
+  const volumes = [
+    { name: "tmp", emptyDir: {} },
+    ...(packed ? [{ name: "module", secret: { secretName: packed.secretName } }] : []),
+  ];
+  return {
+    apiVersion: "apps/v1",
+    kind: "Deployment",
+    metadata: {
+      ...metadata,
+      labels: merge(metadata.labels, own.labels),
+      annotations: optional(own.annotations),
+    },
+    spec: {
+      replicas: own.replicas,
+      selector,
+      strategy: {
+        type: "RollingUpdate",
+        // With one pod on every node, a new pod has no place until an old one goes.
+        rollingUpdate: { maxSurge: 1, maxUnavailable: isAdmission ? choose(antiAffinity, 1, 0) : 0 },
+      },
+      template: {
+        metadata: {
+          labels: merge(metadata.labels, own.podLabels),
+          annotations: merge({ "pepr.dev/module": moduleDigest(release) }, own.podAnnotations),
+        },
+        spec: {
+          serviceAccountName: resourceName(release.registry.module.uuid),
+          terminationGracePeriodSeconds: own.terminationGracePeriodSeconds,
+          priorityClassName: optional(own.priorityClassName),
+          imagePullSecrets: optional(references(valuesAt(".Values", values).imagePullSecrets)),
+          securityContext: optional(own.securityContext),
+          nodeSelector: optional(own.nodeSelector),
+          tolerations: optional(own.tolerations),
+          affinity: optional(
+            isAdmission ? either(own.affinity, choose(antiAffinity, onePerNode, {})) : own.affinity,
+          ),
+          topologySpreadConstraints: [{ ...apart[0], maxSkew: 1, whenUnsatisfiable: "ScheduleAnyway" }],
+          containers: [container(pods)],
+          volumes: lastOfEach("name", concat(volumes, own.extraVolumes)),
+        },
+      },
+    },
+  };
+}
+
+function container(pods: Workload): object {
+  const { role, packed, own } = pods;
+  const mounts = [
+    { name: "tmp", mountPath: "/tmp" },
+    ...(packed ? [{ name: "module", mountPath: MOUNTED_MODULE_DIR, readOnly: true }] : []),
+  ];
+  return {
+    name: role === "admission" ? "server" : "watcher",
+    image: own.image,
+    imagePullPolicy: own.imagePullPolicy,
+    args: [hostPath(role)],
+    ports: [{ containerPort: PORT }],
+    env: environment(pods),
+    envFrom: optional(own.envFrom),
+    resources: optional(own.resources),
+    securityContext: optional(own.containerSecurityContext),
+    startupProbe: optional(own.startupProbe),
+    readinessProbe: optional(own.readinessProbe),
+    livenessProbe: optional(own.livenessProbe),
+    terminationMessagePolicy: "FallbackToLogsOnError",
+    volumeMounts: lastOfEach("mountPath", concat(mounts, own.extraVolumeMounts)),
+  };
+}
+
+function environment({ role, release, values, packed, own }: Workload): Expression {
+  const { additionalIgnoredNamespaces, certificateSecret, modes, exceptions } = valuesAt(".Values", values);
+  const ignored = [
+    { name: "PEPR_ADDITIONAL_IGNORED_NAMESPACES", value: commaList(additionalIgnoredNamespaces) },
+  ];
+  const issued = certificatesSecretName(release.registry.module.uuid);
+  const required = [
+    { name: "PEPR_WATCH_MODE", value: String(role === "watcher") },
+    { name: "DIST_DIR", value: packed ? MOUNTED_MODULE_DIR : BAKED_MODULE_DIR },
+    { name: "PEPR_CERTIFICATE_SECRET", value: either(certificateSecret, issued) },
+  ];
+  const enforcement = envJson({ modes: either(modes, {}), exceptions: either(exceptions, []) });
+  const enforced = choose(either(modes, exceptions), [{ name: "PEPR_ENFORCEMENT", value: enforcement }], []);
+  const fromValues = [
+    choose(additionalIgnoredNamespaces, ignored, []),
+    ...(role === "admission" ? [enforced] : []),
+  ];
+  return lastOfEach("name", concat(own.env, ...fromValues, required));
+}
+
+function disruptionBudget({ role, own, selector, metadata }: Workload): Blueprint {
+  const spec = { selector, maxUnavailable: 1, unhealthyPodEvictionPolicy: "AlwaysAllow" };
+  return {
+    file: `${role}-disruption-budget`,
+    when: own.enabled,
+    object: { apiVersion: "policy/v1", kind: "PodDisruptionBudget", metadata, spec },
+  };
+}
+
+/** Neither the API server's address nor what callbacks call is known, so only the port can be limited. */
+function networkPolicy({ role, values, own, selector, metadata }: Workload): Blueprint {
+  const spec = {
+    podSelector: selector,
+    policyTypes: ["Ingress"],
+    ingress: [{ ports: [{ protocol: "TCP", port: PORT }] }],
+  };
+  return {
+    file: `${role}-network-policy`,
+    when: both(own.enabled, valuesAt(".Values.networkPolicy", values.networkPolicy).enabled),
+    object: { apiVersion: "networking.k8s.io/v1", kind: "NetworkPolicy", metadata, spec },
+  };
+}
+
+function serviceMonitor({ role, release, values, own, selector }: Workload): Blueprint {
+  const { uuid } = release.registry.module;
+  const monitor = valuesAt(`.Values.${role}.serviceMonitor`, values[role].serviceMonitor);
+  return {
+    file: `${role}-service-monitor`,
+    when: both(own.enabled, monitor.enabled),
+    object: {
+      apiVersion: "monitoring.coreos.com/v1",
+      kind: "ServiceMonitor",
+      metadata: {
+        name: `${role}-${release.customName ?? resourceName(uuid)}`,
+        namespace: SYSTEM_NAMESPACE,
+        labels: merge({ [UUID_LABEL]: uuid }, monitor.labels),
+        annotations: optional(monitor.annotations),
+      },
+      spec: {
+        selector,
+        endpoints: [{ port: "https", scheme: "https", tlsConfig: { insecureSkipVerify: true } }],
+      },
+    },
+  };
+}

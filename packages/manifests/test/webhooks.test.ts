@@ -1,0 +1,135 @@
+import { webhookConfigurations } from "@pepr/manifests";
+import { a } from "@pepr/sdk";
+import { compileRequestMatcher } from "@pepr/sdk/host";
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { releaseOf } from "./releases.js";
+
+const NAME = "kubernetes.io/metadata.name";
+const webhooksOf = (define, pepr = {}) => webhookConfigurations(releaseOf(define, pepr).registry)[0].webhooks;
+
+/** The API server's test of whether to call a webhook. */
+function isCalled(webhook, request, labelsOfNamespace): boolean {
+  const passes = (selector, labels) =>
+    (selector?.matchExpressions ?? []).every(({ key, operator, values }) =>
+      operator === "Exists" ? key in labels : values.includes(labels[key]) === (operator === "In"),
+    );
+  const objects = [request.object, request.oldObject].filter(Boolean);
+  const { kind } = request.kind;
+  const isNamespaced = kind !== "Namespace" && kind !== "Node";
+  const namespaceLabels = isNamespaced ? labelsOfNamespace(request.namespace) : objects[0].metadata.labels;
+  return (
+    webhook.rules.some(
+      rule =>
+        rule.resources.includes(request.resource.resource) &&
+        rule.operations.includes(request.operation) &&
+        (!rule.scope || isNamespaced),
+    ) &&
+    (kind === "Node" || passes(webhook.namespaceSelector, namespaceLabels)) &&
+    objects.some(object => passes(webhook.objectSelector, object.metadata.labels))
+  );
+}
+
+describe("webhook configurations", () => {
+  it("have one rule for each kind, with only the operations that are bound", () => {
+    const [webhook] = webhooksOf(({ When }) => {
+      When(a.Pod).IsCreated().Validate(String);
+      When(a.Pod).IsUpdated().Validate(String);
+      When(a.NetworkPolicy).IsDeleted().Validate(String);
+      When(a.Secret).IsCreated().Watch(String);
+    });
+    expect(webhook.rules.map(rule => `${rule.resources} ${rule.operations}`)).toEqual([
+      "pods,pods/ephemeralcontainers CREATE,UPDATE",
+      "networkpolicies DELETE",
+    ]);
+  });
+
+  it("carry filters as selectors only on request", () => {
+    const define = c => c.When(a.Pod).IsCreated().InNamespace("shop").WithLabel("tier", "web").Mutate(String);
+    expect(webhooksOf(define)[0]).not.toHaveProperty("objectSelector");
+    expect(webhooksOf(define, { webhookSelectors: true })[0]).toMatchObject({
+      objectSelector: { matchExpressions: [{ key: "tier", operator: "In", values: ["web"] }] },
+      namespaceSelector: {
+        matchExpressions: [
+          { key: NAME, operator: "NotIn", values: ["kube-system", "pepr-system"] },
+          { key: NAME, operator: "In", values: ["shop"] },
+        ],
+      },
+    });
+  });
+
+  it("send every request that a binding matches, exactly once", () => {
+    const kind = fc.constantFrom("ConfigMap", "Namespace", "Node");
+    const namespace = fc.constantFrom("a", "b", "c");
+    const labels = fc.dictionary(fc.constantFrom("x", "y"), fc.constantFrom("", "1", "2"), { maxKeys: 2 });
+    const binding = fc.record({
+      kind,
+      event: fc.constantFrom("IsCreated", "IsUpdated", "IsCreatedOrUpdated", "IsDeleted"),
+      namespaces: fc.uniqueArray(namespace, { maxLength: 2 }),
+      labels,
+      namespaceLabels: fc.oneof(fc.constant({}), labels),
+    });
+    const module = fc.record({
+      bindings: fc.array(binding, { minLength: 1, maxLength: 4 }),
+      scope: fc.oneof(fc.constant([]), fc.uniqueArray(namespace)),
+      additional: fc.uniqueArray(namespace, { maxLength: 1 }),
+    });
+    const operation = fc.constantFrom("CREATE", "UPDATE", "DELETE");
+    const event = fc.record({ kind, operation, namespace, now: labels, before: labels, around: labels });
+
+    let matches = 0;
+    const property = fc.property(
+      module,
+      fc.array(event, { minLength: 60, maxLength: 60 }),
+      (given, events) => {
+        const { registry } = releaseOf(
+          ({ When }) => {
+            for (const { kind, event, namespaces, labels, namespaceLabels } of given.bindings) {
+              const chain = When(a[kind])[event]();
+              chain.InNamespace(...namespaces);
+              for (const entry of Object.entries(labels)) chain.WithLabel(...entry);
+              for (const entry of Object.entries(namespaceLabels)) chain.WithNamespaceLabel(...entry);
+              chain.Validate(String);
+            }
+          },
+          {
+            webhookSelectors: true,
+            additionalWebhooks: given.additional.map(namespace => ({ namespace, failurePolicy: "Ignore" })),
+          },
+        );
+        const [capability] = registry.capabilities;
+        capability.namespaces = given.scope;
+        const [{ webhooks }] = webhookConfigurations(registry);
+
+        for (const { kind, operation, namespace, now, before, around } of events) {
+          const place = {
+            ConfigMap: { name: "n", namespace },
+            Namespace: { name: namespace },
+            Node: { name: "n" },
+          };
+          const object = own => ({
+            metadata: {
+              ...place[kind],
+              labels: { ...own, ...(kind === "Namespace" && { [NAME]: namespace }) },
+            },
+          });
+          const request = {
+            kind: { group: "", version: "v1", kind },
+            resource: { group: "", version: "v1", resource: `${kind.toLowerCase()}s` },
+            operation,
+            namespace: kind === "Node" ? undefined : namespace,
+            object: operation === "DELETE" ? null : object(now),
+            oldObject: operation === "CREATE" ? null : object(before),
+          };
+          const labelsOfNamespace = name => (name ? { ...around, [NAME]: name } : undefined);
+          const scope = { capabilityNamespaces: given.scope, ignoredNamespaces: [], labelsOfNamespace };
+          if (capability.bindings.every(record => compileRequestMatcher(record, scope)(request))) continue;
+          matches++;
+          expect(webhooks.filter(webhook => isCalled(webhook, request, labelsOfNamespace))).toHaveLength(1);
+        }
+      },
+    );
+    fc.assert(property, { seed: 5, numRuns: 600 });
+    expect(matches).toBeGreaterThan(500);
+  });
+});
