@@ -10,6 +10,10 @@ export interface HostSettings {
   certPath: string;
   keyPath: string;
   apiPath: string | undefined;
+  /** A Secret in `pepr-system` to serve from, in place of the two files. */
+  certificateSecret: string | undefined;
+  /** How long a certificate that the pods issue lasts. */
+  certificateLifetimeMs: number | undefined;
   logLevel: string;
   prettyLogs: boolean;
   ignoredNamespaces: ModuleSettings["ignoredNamespaces"];
@@ -63,6 +67,8 @@ export function readHostSettings(env: NodeJS.ProcessEnv, module: ModuleSettings,
     certPath: env.SSL_CERT_PATH || "/etc/certs/tls.crt",
     keyPath: env.SSL_KEY_PATH || "/etc/certs/tls.key",
     apiPath: env.PEPR_API_PATH || env.PEPR_API_TOKEN || undefined,
+    certificateSecret: env.PEPR_CERTIFICATE_SECRET || undefined,
+    certificateLifetimeMs: (number("PEPR_CERTIFICATE_LIFETIME_SECONDS") ?? 0) * 1000 || undefined,
     logLevel,
     prettyLogs: env.PEPR_PRETTY_LOGS === "true",
     ignoredNamespaces: {

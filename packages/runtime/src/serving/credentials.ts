@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { createSecureContext } from "node:tls";
 import { Log } from "@pepr/sdk";
+import { keepCredentials } from "../certificates/keeper.js";
 import type { Host } from "../host/host.js";
 import type { HostSettings } from "../host/settings.js";
 
@@ -20,7 +21,8 @@ export async function openServingCredentials(
   host: Host,
   use: (credentials: ServingCredentials) => void,
 ): Promise<void> {
-  followFiles(host, use);
+  if (host.settings.certificateSecret) await keepCredentials(host, host.settings.certificateSecret, use);
+  else followFiles(host, use);
 }
 
 function followFiles({ settings, role }: Host, use: (credentials: ServingCredentials) => void): void {
