@@ -1,1 +1,11 @@
-export {};
+export { startAdmission } from "./http/webhooks.js";
+export type { PatchOperation } from "./patch/diff.js";
+export { Reviewer } from "./review/reviewer.js";
+export type {
+  AdmissionAction,
+  Outcome,
+  Review,
+  ReviewerOptions,
+  ReviewOptions,
+  Step,
+} from "./review/types.js";

@@ -1,0 +1,29 @@
+import type { MutateResponse } from "@pepr/sdk";
+import type { OnError } from "@pepr/sdk/host";
+
+export function addWarning(response: MutateResponse, warning: unknown): void {
+  // The API server drops a warning that holds a control character.
+  (response.warnings ??= []).push(String(warning).replace(/\p{Cc}+/gu, " "));
+}
+
+/** Leaves a note in the API server's audit log, under the time in milliseconds. */
+export function addAuditNote(response: MutateResponse, note: string): void {
+  const notes = (response.auditAnnotations ??= {});
+  let key = Date.now();
+  while (key in notes) key++;
+  notes[key] = note;
+}
+
+export function deny(response: MutateResponse, code: number, message: string): MutateResponse {
+  response.allowed = false;
+  response.status = { code, message };
+  return response;
+}
+
+/** Does what the module's `onError` says about a failure. */
+export function applyOnError(response: MutateResponse, onError: OnError, reason: string): MutateResponse {
+  const message = `Action failed: ${reason}`;
+  addWarning(response, message);
+  if (onError === "audit") addAuditNote(response, message);
+  return onError === "reject" ? deny(response, 500, message) : response;
+}

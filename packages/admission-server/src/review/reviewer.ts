@@ -1,0 +1,88 @@
+import { asDryRun } from "@pepr/runtime";
+import type { AdmissionRequest } from "@pepr/sdk";
+import { subjectOf, type BindingRecord, type Mismatch } from "@pepr/sdk/host";
+import { parseExactly } from "../patch/large-integers.js";
+import { applyOnError, deny } from "./answer.js";
+import { runMutations } from "./mutation.js";
+import { Rules, type Rule } from "./rules.js";
+import { HAS_LARGE_INTEGER, MAX_DEPTH, survey, TOO_DEEP } from "./survey.js";
+import type { AdmissionAction, Review, ReviewerOptions, ReviewOptions } from "./types.js";
+import { runValidations } from "./validation.js";
+
+/** Decides admission requests. The server, `pepr test`, `pepr audit` and unit tests all go through it. */
+export class Reviewer {
+  readonly #options: ReviewerOptions;
+  readonly #rules: Record<AdmissionAction, Rules>;
+
+  constructor(options: ReviewerOptions) {
+    this.#options = options;
+    this.#rules = { mutate: new Rules("mutate", options), validate: new Rules("validate", options) };
+  }
+
+  /** Rejects only if a hook throws. Validations get the request's own object, not a copy. */
+  review(action: AdmissionAction, request: AdmissionRequest, options: ReviewOptions = {}): Promise<Review> {
+    if (request.dryRun) return asDryRun(() => this.#review(action, request, options));
+    return this.#review(action, request, options);
+  }
+
+  /** For each of an action's bindings, why it does not match; undefined where it does. */
+  explain(
+    action: AdmissionAction,
+    request: AdmissionRequest,
+  ): { binding: BindingRecord; mismatch: Mismatch }[] {
+    return this.#rules[action].all.map(rule => ({ binding: rule.record, mismatch: rule.mismatch(request) }));
+  }
+
+  async #review(action: AdmissionAction, request: AdmissionRequest, options: ReviewOptions): Promise<Review> {
+    const { hooks, namespaces, settings } = this.#options;
+    hooks?.beforeHook?.(request);
+    const isBlind = namespaces?.seen && !(await this.#knowsNamespace(action, request, options.deadline));
+    const review = await this.#run(action, this.#rules[action].matching(request), request, options);
+    if (isBlind && review.response.allowed) {
+      review.problem = `the labels of namespace ${request.namespace} are not known`;
+      applyOnError(review.response, settings.onError, review.problem);
+    }
+    if (action === "mutate") hooks?.afterHook?.(review.response);
+    return review;
+  }
+
+  #run(
+    action: AdmissionAction,
+    rules: Rule[],
+    request: AdmissionRequest,
+    { deadline, body }: ReviewOptions,
+  ): Review | Promise<Review> {
+    const { uid } = request;
+    if (rules.length === 0) {
+      const rest = action === "mutate" ? { warnings: [] } : { status: { code: 200, message: "" } };
+      return { response: { uid, allowed: true, ...rest }, steps: [] };
+    }
+    const flags = survey(subjectOf(request)!);
+    if (flags & TOO_DEEP) {
+      const problem = `The object is nested more than ${MAX_DEPTH} levels deep, so it cannot be checked.`;
+      return { response: deny({ uid, allowed: false }, 422, problem), steps: [], problem };
+    }
+    if (action === "validate") return runValidations(rules, request, this.#options, deadline);
+    const exact =
+      flags & HAS_LARGE_INTEGER && body ? parseExactly<{ request: AdmissionRequest }>(body) : undefined;
+    return runMutations(rules, exact?.value.request ?? request, this.#options, deadline, exact?.integers);
+  }
+
+  /** An object can arrive before our watch has shown its new namespace, so this waits for that. */
+  async #knowsNamespace(
+    action: AdmissionAction,
+    request: AdmissionRequest,
+    deadline?: number,
+  ): Promise<boolean> {
+    const { labelsOf, seen } = this.#options.namespaces!;
+    const { namespace, kind } = request;
+    if (!namespace || !deadline || kind.kind === "Namespace" || labelsOf(namespace)) return true;
+    const asksForLabels = ({ record }: Rule): boolean =>
+      Object.keys(record.filters.namespaceLabels).length > 0;
+    if (!this.#rules[action].candidates(request).some(asksForLabels)) return true;
+
+    // Half of the time, to leave the rest for the callbacks.
+    await seen!(namespace, AbortSignal.timeout(Math.max(1, Math.floor((deadline - performance.now()) / 2))));
+    return labelsOf(namespace) !== undefined;
+  }
+}

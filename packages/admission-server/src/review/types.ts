@@ -1,0 +1,62 @@
+import type { NamespaceLabels } from "@pepr/runtime";
+import type { AdmissionRequest, MutateResponse, PeprModuleOptions } from "@pepr/sdk";
+import type { BindingRecord, LiveBinding, ModuleSettings, PolicyException } from "@pepr/sdk/host";
+import type { PatchOperation } from "../patch/diff.js";
+
+export type AdmissionAction = "mutate" | "validate";
+
+export interface ReviewerOptions {
+  bindings: LiveBinding[];
+  settings: Pick<ModuleSettings, "uuid" | "onError" | "ignoredNamespaces" | "modes" | "exceptions">;
+  hooks?: Pick<PeprModuleOptions, "beforeHook" | "afterHook">;
+  namespaces?: NamespaceLabels;
+  /** Marks each validation that changes the object that they all share. It costs a copy. */
+  detectEdits?: boolean;
+  /** Called with a binding's label just before its callback. */
+  onCall?: (label: string) => void;
+}
+
+export interface ReviewOptions {
+  /** The `performance.now()` at which to stop waiting for a callback. Default: never. */
+  deadline?: number;
+  /** The AdmissionReview as it came, which holds the digits of integers beyond 2^53. */
+  body?: string;
+}
+
+/**
+ * How one callback ended.
+ * - `allowed`: a mutation returned, or a validation approved.
+ * - `failed`, `timeout`: it threw or gave no verdict; it passed the deadline.
+ * - `denied`, `warned`, `audited`: a violation, in the mode `enforce`, `warn` or `audit`.
+ * - `tolerated`, `excepted`: a violation that the old object had too; one that an exception covers.
+ */
+export type Outcome =
+  "allowed" | "failed" | "timeout" | "denied" | "warned" | "audited" | "tolerated" | "excepted";
+
+/** What happened to one binding that matched. */
+export interface Step {
+  binding: BindingRecord;
+  outcome: Outcome;
+  milliseconds: number;
+  /** The violation or the failure. */
+  message?: string;
+  /** What the callback threw, in a box because anything can be thrown. */
+  failure?: { thrown: unknown };
+  exception?: PolicyException;
+  /** With `detectEdits`: the validation changed the object. */
+  edited?: boolean;
+  /** A validation's own answer, as `afterHook` sees it. */
+  response?: MutateResponse;
+}
+
+export interface Review {
+  /** The answer for the API server. */
+  response: MutateResponse;
+  /** Empty when nothing matched, or nothing could run. */
+  steps: Step[];
+  /** Why the request as a whole could not be reviewed. */
+  problem?: string;
+  /** After a mutation that changed something: the patch, and the object with it applied. */
+  patch?: PatchOperation[];
+  object?: AdmissionRequest["object"];
+}

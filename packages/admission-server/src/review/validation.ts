@@ -1,0 +1,146 @@
+import { asDryRun, failureMessage } from "@pepr/runtime";
+import { PeprValidateRequest } from "@pepr/sdk";
+import type { AdmissionRequest, ValidateActionResponse, ValidateResponse } from "@pepr/sdk";
+import { subjectOf } from "@pepr/sdk/host";
+import { inspect } from "node:util";
+import { addAuditNote, addWarning, applyOnError, deny } from "./answer.js";
+import { call, type Ending } from "./call.js";
+import { exceptionFor, modeOf } from "./enforcement.js";
+import type { Rule } from "./rules.js";
+import { prepareObject } from "./secrets.js";
+import { survey, TOO_DEEP } from "./survey.js";
+import type { Review, ReviewerOptions, Step } from "./types.js";
+
+type Wrapper = PeprValidateRequest<AdmissionRequest["object"]>;
+
+/** Runs every validation, in order, on the one object. Any denial wins. */
+export async function runValidations(
+  rules: Rule[],
+  request: AdmissionRequest,
+  options: ReviewerOptions,
+  deadline: number | undefined,
+): Promise<Review> {
+  const steps: Step[] = [];
+  const wrapper = wrap(request);
+  for (const rule of rules) {
+    const before = options.detectEdits ? fingerprint(wrapper) : undefined;
+    const startedAt = performance.now();
+    options.onCall?.(rule.label);
+    let ending = call(() => rule.binding.validateCallback!(wrapper, rule.log), deadline);
+    if (ending instanceof Promise) ending = await ending;
+
+    const response: ValidateResponse = { uid: request.uid, allowed: true };
+    const milliseconds = performance.now() - startedAt;
+    const step: Step = { binding: rule.record, outcome: "allowed", milliseconds, response };
+    steps.push(step);
+    if (options.detectEdits && fingerprint(wrapper) !== before) step.edited = true;
+    recordEnding(step, response, ending, rule, options);
+    if (!response.allowed) await soften(step, response, rule, request, options, deadline);
+    options.hooks?.afterHook?.(response);
+  }
+  return { response: combine(request.uid, steps), steps };
+}
+
+function wrap(request: AdmissionRequest): Wrapper {
+  return new PeprValidateRequest(request, prepareObject(request, subjectOf(request)!));
+}
+
+/** Not JSON, since an edit can leave a cycle. */
+function fingerprint({ Raw }: Wrapper): string {
+  return inspect(Raw, { depth: null, maxArrayLength: null, maxStringLength: null, breakLength: Infinity });
+}
+
+function verdictOf(ending: Ending): ValidateActionResponse | undefined {
+  const verdict =
+    ending.type === "returned" ? (ending.value as ValidateActionResponse | undefined) : undefined;
+  return typeof verdict?.allowed === "boolean" ? verdict : undefined;
+}
+
+function recordEnding(
+  step: Step,
+  response: ValidateResponse,
+  ending: Ending,
+  { label }: Rule,
+  { settings }: ReviewerOptions,
+): void {
+  const verdict = verdictOf(ending);
+  if (verdict) {
+    const { allowed, statusCode, statusMessage, warnings } = verdict;
+    response.allowed = allowed;
+    if (statusCode || statusMessage) {
+      response.status = {
+        code: statusCode || 400,
+        message: statusMessage ? failureMessage(statusMessage) : `Denied by ${label}`,
+      };
+    }
+    if (warnings) for (const warning of [warnings].flat()) addWarning(response, warning);
+    if (allowed) return;
+    step.outcome = "denied";
+    step.message = response.status?.message ?? `Denied by ${label}`;
+  } else if (ending.type === "overran") {
+    step.outcome = "timeout";
+    applyOnError(response, settings.onError, (step.message = `${label} did not finish in time`));
+  } else {
+    // Whatever `onError` says: an object that makes a rule throw must not slip past it.
+    const thrown = ending.type === "threw" ? ending.thrown : `${label} returned neither Approve() nor Deny()`;
+    step.outcome = "failed";
+    step.failure = { thrown };
+    deny(response, 500, (step.message = `Action failed with error: ${failureMessage(thrown)}`));
+  }
+}
+
+/** Lets a denial through if an exception, the old object or the rule's mode says so. */
+async function soften(
+  step: Step,
+  response: ValidateResponse,
+  rule: Rule,
+  request: AdmissionRequest,
+  { settings }: ReviewerOptions,
+  deadline: number | undefined,
+): Promise<void> {
+  const exception = exceptionFor(rule, request, settings);
+  const mode = modeOf(rule, settings);
+  const isOld =
+    !exception &&
+    step.outcome === "denied" &&
+    rule.record.validate?.tolerateExisting &&
+    (await oldObjectFailsAlike(rule, request, response, deadline));
+  if (!exception && !isOld && mode === "enforce") return;
+
+  response.allowed = true;
+  delete response.status;
+  const violation = `${rule.record.alias ?? rule.record.id}: ${step.message}`;
+  if (exception) step.exception = exception;
+  else if (mode === "audit") addAuditNote(response, violation);
+  else addWarning(response, isOld ? `${violation} (tolerated: the stored object has this too)` : violation);
+  if (step.outcome !== "denied") return;
+  if (exception) step.outcome = "excepted";
+  else step.outcome = isOld ? "tolerated" : mode === "warn" ? "warned" : "audited";
+}
+
+async function oldObjectFailsAlike(
+  rule: Rule,
+  request: AdmissionRequest,
+  denial: ValidateResponse,
+  deadline: number | undefined,
+): Promise<boolean> {
+  if (!request.oldObject || survey(request.oldObject) & TOO_DEEP) return false;
+  const unchanged = { ...request, object: request.oldObject, dryRun: true };
+  if (rule.mismatch(unchanged)) return false;
+  const check = (): unknown => rule.binding.validateCallback!(wrap(unchanged), rule.log);
+  const verdict = verdictOf(await asDryRun(() => call(check, deadline)));
+  if (verdict?.allowed !== false) return false;
+  return verdict.statusMessage ? verdict.statusMessage === denial.status?.message : !denial.status;
+}
+
+function combine(uid: string, steps: Step[]): ValidateResponse {
+  const reply: ValidateResponse = { uid, allowed: true, status: { code: 200, message: "" } };
+  const reasons: string[] = [];
+  for (const { response, message } of steps) {
+    const { allowed, warnings, auditAnnotations } = response!;
+    if (!allowed) reasons.push(response!.status?.message ?? message!);
+    if (warnings) reply.warnings = reply.warnings?.concat(warnings) ?? warnings;
+    if (auditAnnotations) for (const note of Object.values(auditAnnotations)) addAuditNote(reply, note);
+  }
+  return reasons.length > 0 ? deny(reply, 422, reasons.join("; ")) : reply;
+}

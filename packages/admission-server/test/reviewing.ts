@@ -1,0 +1,42 @@
+import { Capability } from "@pepr/sdk";
+import { describeCapabilities, parseSettings } from "@pepr/sdk/host";
+import jsonPatch from "fast-json-patch";
+import { Reviewer } from "../src/index.js";
+
+export const configMap = (data = {}, metadata = {}) => ({
+  apiVersion: "v1",
+  kind: "ConfigMap",
+  metadata: { name: "settings", namespace: "shop", ...metadata },
+  data,
+});
+
+/** The request that the API server sends for creating `object`, with `overrides`. */
+export function requestFor(object, overrides = {}) {
+  return {
+    uid: "request-1",
+    kind: { group: "", version: "v1", kind: object.kind },
+    resource: { group: "", version: "v1", resource: `${object.kind.toLowerCase()}s` },
+    name: object.metadata?.name ?? "",
+    namespace: object.metadata?.namespace,
+    operation: "CREATE",
+    userInfo: { username: "admin" },
+    object,
+    ...overrides,
+  };
+}
+
+/** A reviewer for one capability, `rules`, whose bindings `define` adds. */
+export function reviewerOf(define, config = {}, options = {}) {
+  const capability = new Capability({ name: "rules", description: "Rules under test" });
+  define(capability.When, capability);
+  const settings = parseSettings({ pepr: { uuid: "test", onError: "reject", ...config } });
+  return new Reviewer({ bindings: describeCapabilities([capability]).bindings, settings, ...options });
+}
+
+export const patchText = response => Buffer.from(response.patch ?? "", "base64").toString();
+
+/** `object` as the API server would store it after `response`. */
+export function patched(object, response) {
+  const patch = response.patch ? JSON.parse(patchText(response)) : [];
+  return jsonPatch.applyPatch(JSON.parse(JSON.stringify(object)), patch, true, true, false).newDocument;
+}
