@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { isApiError, refusal, type Status } from "./api-error.js";
+import { parseJson, readEvents, type WatchEvent } from "./answers.js";
+import { isApiError } from "./api-error.js";
 import { discover, type DiscoveredResource } from "./discovery.js";
 import { loadIdentity, type ClusterIdentity, type ConnectOptions } from "./kubeconfig.js";
 import {
@@ -12,7 +13,7 @@ import {
   type ObjectAddress,
   type Resource,
 } from "./resource.js";
-import { Transport, unanswered, type CallOptions, type RequestOptions } from "./transport.js";
+import { Transport, type CallOptions, type RequestOptions } from "./transport.js";
 
 const PAGE_SIZE = 500;
 
@@ -40,11 +41,6 @@ export interface ListPage<T> {
   items: T[];
   /** The version of the snapshot, the same on every page. */
   resourceVersion: string;
-}
-
-export interface WatchEvent<T> {
-  type: "ADDED" | "MODIFIED" | "DELETED" | "BOOKMARK";
-  object: T;
 }
 
 /** Connects with a kubeconfig or the pod's service account. Undefined when there are no credentials. */
@@ -239,33 +235,4 @@ function writeQuery({ fieldManager = "pepr", dryRun }: WriteOptions): RequestOpt
 function undefinedIfMissing(error: unknown): undefined {
   if (!isApiError(error, 404)) throw error;
   return undefined;
-}
-
-function parseJson(text: string, request: RequestOptions): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    // The parser's own message quotes the text, which may be a Secret.
-    throw unanswered(request, new Error("the answer is not valid JSON"), true);
-  }
-}
-
-async function* readEvents<T>(
-  batches: AsyncIterable<string[]>,
-  request: RequestOptions,
-): AsyncGenerator<WatchEvent<T>[]> {
-  type Line = WatchEvent<T> | { type: "ERROR"; object: Status };
-  for await (const lines of batches) {
-    const events: WatchEvent<T>[] = [];
-    for (const line of lines) {
-      if (!line) continue;
-      const event = parseJson(line, request) as Line;
-      if (event.type === "ERROR") {
-        if (events.length > 0) yield events;
-        throw refusal(`WATCH ${request.path}`, event.object.code ?? 500, event.object);
-      }
-      events.push(event);
-    }
-    yield events;
-  }
 }

@@ -36,7 +36,9 @@ export class Credentials {
   }
 
   /** Forgets the token after a 401. A new KubeConfig is the only way to empty client-node's own caches. */
-  invalidate(): void {
+  invalidate(refused: Promise<Access>): void {
+    // Requests that are refused together share one renewal, and so one run of an exec plugin.
+    if (refused !== this.#access) return;
     this.#config = new KubeConfig();
     this.#config.loadFromOptions(this.#identity.config);
     this.#access = undefined;
@@ -55,7 +57,10 @@ export class Credentials {
 
   async #load(): Promise<Access> {
     const options: RequestOptions = {};
-    await this.#config.applyToHTTPSOptions(options);
+    await this.#config.applyToHTTPSOptions(options).catch((error: unknown) => {
+      // The parser's own message quotes the text, which may be a token.
+      throw error instanceof SyntaxError ? new Error("the exec plugin did not print valid JSON") : error;
+    });
     const { tokenFile, impersonation } = this.#identity;
     const headers = { ...options.headers, ...impersonation } as Record<string, string | string[]>;
     if (tokenFile) headers.Authorization = `Bearer ${await readFile(tokenFile, "utf8")}`;

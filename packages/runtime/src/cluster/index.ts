@@ -1,3 +1,4 @@
+export type { WatchEvent } from "./answers.js";
 export { ApiError, isApiError, type Outcome, type Status } from "./api-error.js";
 export { backoffMs, pause } from "./backoff.js";
 export { connectCluster } from "./client.js";
@@ -7,7 +8,6 @@ export type {
   ListOptions,
   ListPage,
   ReadOptions,
-  WatchEvent,
   WatchOptions,
   WriteOptions,
 } from "./client.js";

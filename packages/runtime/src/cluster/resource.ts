@@ -76,9 +76,9 @@ export function objectPath(
   return subresource ? `${path}/${segment(subresource)}` : path;
 }
 
-/** An empty or dotted name would address the whole collection, which for a delete is fatal. */
+/** An empty name, dots or a slash, even escaped, could address the whole collection. For a delete that is fatal. */
 function segment(name: string | undefined): string {
-  if (!name || name === "." || name === "..") {
+  if (!name || name === "." || name === ".." || name.includes("/")) {
     throw new TypeError(`${JSON.stringify(name ?? "")} is not a valid Kubernetes name.`);
   }
   return encodeURIComponent(name);

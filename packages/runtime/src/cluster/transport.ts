@@ -42,12 +42,12 @@ export class Transport {
 
   /** Resolves to the whole body of a successful answer. */
   text(options: RequestOptions): Promise<string> {
-    return this.#retrying(options, async () => readBody(await this.#open(options), options));
+    return this.#retrying(options, async access => readBody(await this.#open(options, access), options));
   }
 
   /** Resolves once the server has accepted the request, to the lines of its answer as they arrive. */
   async lines(options: RequestOptions): Promise<AsyncGenerator<string[]>> {
-    return readLines(await this.#retrying(options, () => this.#open(options)), options);
+    return readLines(await this.#retrying(options, access => this.#open(options, access)), options);
   }
 
   close(): void {
@@ -55,17 +55,18 @@ export class Transport {
     this.#credentials.close();
   }
 
-  async #retrying<T>(options: RequestOptions, attempt: () => Promise<T>): Promise<T> {
+  async #retrying<T>(options: RequestOptions, attempt: (access: Promise<Access>) => Promise<T>): Promise<T> {
     const { method = "GET", retries = DEFAULT_RETRIES, signal } = options;
     let hasRenewedToken = false;
     for (let failures = 1; ; failures++) {
+      const access = this.#credentials.current();
       try {
-        return await attempt();
+        return await attempt(access);
       } catch (error) {
         if (!isApiError(error) || signal?.aborted || this.#isClosed) throw error;
         if (error.code === 401 && !hasRenewedToken) {
           hasRenewedToken = true;
-          this.#credentials.invalidate();
+          this.#credentials.invalidate(access);
           continue;
         }
         const wasReset = (error.cause as NodeJS.ErrnoException | undefined)?.code === "ECONNRESET";
@@ -76,10 +77,10 @@ export class Transport {
     }
   }
 
-  async #open(options: RequestOptions): Promise<IncomingMessage> {
+  async #open(options: RequestOptions, pending: Promise<Access>): Promise<IncomingMessage> {
     let access: Access;
     try {
-      access = await this.#credentials.current();
+      access = await withinLimits(pending, options);
       options.signal?.throwIfAborted();
       if (this.#isClosed) throw new Error("the client is closed");
     } catch (cause) {
@@ -135,6 +136,24 @@ export class Transport {
       request.once("response", answer => resolve((response = answer)));
       request.end(body);
     });
+  }
+}
+
+/** An exec plugin can hang, for one while it waits for a login in a browser. */
+async function withinLimits(pending: Promise<Access>, options: CallOptions): Promise<Access> {
+  const { signal, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  signal?.throwIfAborted();
+  let giveUp!: () => void;
+  const limit = new Promise<never>((_resolve, reject) => {
+    giveUp = () => reject((signal?.reason as Error) ?? new Error(`no credentials came in ${timeoutMs} ms`));
+  });
+  const timer = timeoutMs > 0 ? setTimeout(giveUp, timeoutMs) : undefined;
+  signal?.addEventListener("abort", giveUp);
+  try {
+    return await Promise.race([pending, limit]);
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", giveUp);
   }
 }
 
