@@ -1,0 +1,11 @@
+#!/usr/bin/env node
+import { directoryArgument, runHost } from "@pepr/runtime";
+import { attachStores } from "@pepr/store";
+import { startWatcher } from "../watcher.js";
+
+void runHost({
+  role: "watcher",
+  directory: directoryArgument("pepr-watcher"),
+  prepare: attachStores,
+  start: startWatcher,
+});
