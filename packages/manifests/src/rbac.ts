@@ -112,7 +112,7 @@ function ownRules(uuid: string, values: Values): unknown {
   ];
   const lease = [
     rule("coordination.k8s.io", "leases", ["create"]),
-    rule("coordination.k8s.io", "leases", ["get", "update"], [`${name}-watcher`]),
+    rule("coordination.k8s.io", "leases", ["get", ...FOLLOW, "update"], [`${name}-watcher`]),
   ];
   const fill = (secret: string): object[] => [rule("", "secrets", [...FOLLOW, "patch"], [secret])];
   return concat(
