@@ -5,6 +5,7 @@ import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { promisify } from "node:util";
 import { downloadEnvtest, ENVTEST_INDEX } from "./envtest.js";
+import { removeOnDeath } from "./tether.js";
 
 const run = promisify(execFile);
 const DEFAULT_VERSION = "1.34";
@@ -122,6 +123,7 @@ function installers(version: string, path: string[], options: ProgramOptions): I
 async function installAtomically(prefix: string, install: Installer[1]): Promise<Programs> {
   await mkdir(join(prefix, ".."), { recursive: true });
   const staging = await mkdtemp(`${prefix}.partial-`);
+  const janitor = removeOnDeath(staging);
   try {
     const staged = join(staging, "prefix");
     await install(staged);
@@ -132,5 +134,6 @@ async function installAtomically(prefix: string, install: Installer[1]): Promise
     return programs;
   } finally {
     await rm(staging, { recursive: true, force: true });
+    await janitor.kill();
   }
 }

@@ -30,7 +30,7 @@ export function spawnTethered(command: string[], logFile: string, env: NodeJS.Pr
 
 /** Removes `folder` if this process ends before it has killed the returned one. */
 export function removeOnDeath(folder: string): TetheredProcess {
-  return shell(REMOVE_WHEN_STDIN_CLOSES, [folder], "ignore", process.env);
+  return shell(REMOVE_WHEN_STDIN_CLOSES, [folder], "ignore", { PATH: `/bin:/usr/bin:${process.env.PATH}` });
 }
 
 function shell(

@@ -2,8 +2,8 @@ import type { Mirror } from "./mirror.js";
 import { resize } from "./size.js";
 import type { KeyWrite, Write } from "./write-queue.js";
 
-/** A JSON Patch holds 10,000 operations, and a key takes up to three. */
-const MAX_KEYS = 3000;
+/** A JSON Patch holds 10,000 operations. The rest are for the metadata. */
+const MAX_OPERATIONS = 9000;
 
 export type Result = { value: string | null } | { error: unknown };
 
@@ -15,13 +15,15 @@ export class Batch {
   readonly results = new Map<KeyWrite, Result>();
   readonly #mirror: Mirror;
   #growth = 0;
+  /** Each takes a second operation. */
+  #removals = 0;
 
   /** Stops before a clear, which needs a fresh read first. */
   constructor(mirror: Mirror, writes: Iterable<Write> = [], limit = Infinity) {
     this.#mirror = mirror;
     for (const write of writes) {
       if (write.type === "clear" || this.results.size >= limit) break;
-      if (this.changes.size + this.reads.size >= MAX_KEYS) break;
+      if (this.changes.size + this.reads.size + this.#removals >= MAX_OPERATIONS) break;
       try {
         this.results.set(write, { value: this.#apply(write) });
       } catch (error) {
@@ -60,6 +62,7 @@ export class Batch {
     const { size } = this.#mirror;
     this.#growth = resize(size + this.#growth, key, this.#get(key), value) - size;
     this.changes.set(key, value);
+    if (value === null) this.#removals++;
     return value;
   }
 }
