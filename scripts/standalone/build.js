@@ -30,12 +30,10 @@ const options = {
 };
 
 await rm("standalone", { recursive: true, force: true });
-const { plugin, chunks } = lazyLibraries();
 await build({
   ...options,
   entryPoints,
-  plugins: [plugin],
+  plugins: [lazyLibraries(options)],
   // Fastify requires these only for schemas and for `inject`, and we use neither.
   external: ["@fastify/ajv-compiler", "@fastify/fast-json-stringify-compiler", "light-my-request"],
 });
-await build({ ...options, entryPoints: chunks() });

@@ -1,7 +1,11 @@
-import { readFileSync } from "node:fs";
+import { hash } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import { cp, rename, rm } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { build } from "esbuild";
 
+const ROOT = join(import.meta.dirname, "../..");
 const CLIENT = "@kubernetes/client-node";
 
 /** Libraries that many modules never call. Each becomes a file that loads when an export is first read. */
@@ -22,25 +26,27 @@ const HEAVY = [
 /** client-node's own index files, which its root re-exports. */
 const CLIENT_BARREL = /(^|\/)gen\/(index|models\/all)\.js$/;
 
-/** An esbuild plugin that swaps each heavy library for getters, and the entry points of the files behind them. */
-export function lazyLibraries() {
+/** An esbuild plugin that swaps each heavy library for getters, and writes the files behind them. */
+export function lazyLibraries(options) {
   const files = new Map();
-  const chunkOf = name => `lazy/${name.replace(/^@/, "").replace("/", "-")}`;
 
-  function setup(build) {
-    build.onResolve({ filter: /^\.\/lazy\// }, ({ path }) => ({ path, external: true }));
-    build.onResolve({ filter: new RegExp(`^(${HEAVY.join("|")})$|${CLIENT_BARREL.source}`) }, args => {
+  function setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^\.\/lazy\// }, ({ path }) => ({ path, external: true }));
+    onResolve({ filter: new RegExp(`^(${HEAVY.join("|")})$|${CLIENT_BARREL.source}`) }, args => {
       const name = CLIENT_BARREL.test(args.path) ? CLIENT : args.path;
       if (!files.has(name)) files.set(name, createRequire(args.importer).resolve(name));
       return { path: name, namespace: "lazy", sideEffects: false };
     });
-    build.onLoad({ filter: /./, namespace: "lazy" }, ({ path: name }) => {
+    onLoad({ filter: /./, namespace: "lazy" }, async ({ path: name }) => {
       const file = files.get(name);
+      const chunk = `${name.replace(/^@/, "").replace("/", "-")}.cjs`;
+      const folder = await bundledOnce(file, chunk, options);
+      await cp(folder, join(options.outdir, "lazy"), { recursive: true });
       const inlined = name === CLIENT ? lightClientExports(dirname(file)) : {};
-      const deferred = Object.keys(createRequire(file)(file)).filter(key => !(key in inlined));
+      const deferred = Object.keys(createRequire(file)(join(folder, chunk))).filter(key => !(key in inlined));
       const contents = [
         "const define = (name, load) => Object.defineProperty(exports, name, { enumerable: true, get: () => load()[name] });",
-        `let library; const load = () => (library ??= require("./${chunkOf(name)}.cjs"));`,
+        `let library; const load = () => (library ??= require("./lazy/${chunk}"));`,
         `for (const name of ${JSON.stringify(deferred)}) define(name, load);`,
         ...Object.entries(inlined).map(
           ([key, path]) => `define("${key}", () => require(${JSON.stringify(path)}));`,
@@ -50,10 +56,20 @@ export function lazyLibraries() {
     });
   }
 
-  return {
-    plugin: { name: "lazy-libraries", setup },
-    chunks: () => [...files].map(([name, file]) => ({ in: file, out: chunkOf(name) })),
-  };
+  return { name: "lazy-libraries", setup };
+}
+
+/** Three packages need the same files, which change only with the lockfile or these options. */
+async function bundledOnce(entry, chunk, { outdir, ...options }) {
+  const lockfile = readFileSync(join(ROOT, "pnpm-lock.yaml"), "utf8");
+  const key = hash("sha256", lockfile + entry + JSON.stringify(options)).slice(0, 16);
+  const folder = join(ROOT, "node_modules/.cache/lazy-libraries", key);
+  if (existsSync(folder)) return folder;
+  const draft = `${folder}.${process.pid}`;
+  await build({ ...options, entryPoints: [entry], outfile: join(draft, chunk) });
+  // Another package's build can have got there first.
+  await rename(draft, folder).catch(() => rm(draft, { recursive: true }));
+  return folder;
 }
 
 /** What kubernetes-fluent-client needs of client-node, by the small file that holds each. */

@@ -20,8 +20,9 @@ if (EXTRA === "cache") capability.Cache(a.Ingress);
 void (async () => {
   await new Promise(resolve => EXTRA === "hang" || setImmediate(resolve));
   if (EXTRA === "throw") throw new Error("no settings");
-  const module = new PeprModule(packageJson, [capability], { deferStart: EXTRA === "defer" });
+  const module = new PeprModule(packageJson, [capability], { deferStart: EXTRA?.startsWith("defer") });
   Log.warn({ mode: process.env.PEPR_WATCH_MODE, colour: process.env.COLOUR }, "defined");
+  if (EXTRA === "defer") setInterval(() => {}, 1000);
   process.once("SIGUSR2", () => module.start());
 })();`;
 
@@ -91,6 +92,7 @@ it.each([
   [{ EXTRA: "cache" }, /Cache\(Ingress\) needs a cluster/],
   [{ EXTRA: "throw" }, /threw while loading: no settings.*pepr\.ts:14/],
   [{ EXTRA: "hang" }, /never calls `new PeprModule/],
+  [{ EXTRA: "defer for ever" }, /never calls start\(\)/],
   [{ PORT: "http", LOG_LEVEL: "loud" }, /LOG_LEVEL is "loud".*\nPORT is "http"/],
   [{ PEPR_ENFORCEMENT: '{"modes":{"test":"off"}}' }, /PEPR_ENFORCEMENT\.modes\.test/],
   [{ PEPR_API_PATH: "" }, /Set PEPR_API_PATH/],

@@ -19,6 +19,8 @@ export function bundleModule(folder: ModuleFolder): Promise<Bundled> {
     format: "cjs",
     minify: true,
     plugins: [hostImports],
+    // A host supplies its packages through `require`.
+    supported: { "dynamic-import": false },
     // CommonJS has no `import.meta`, by which ES modules find the files beside them.
     banner: { js: 'const __moduleUrl=require("node:url").pathToFileURL(__filename).href;' },
     define: {

@@ -28,12 +28,12 @@ export interface HostProgram {
 export async function runHost(program: HostProgram): Promise<Host> {
   const sink = new LogSink();
   bindHost({ writeLog: sink.write, isDryRun });
-  try {
-    return await startHost(program, sink);
-  } catch (error) {
-    Log.fatal(failureFields(error), "Cannot start");
-    process.exit(1);
-  }
+  return startHost(program, sink).catch(failToStart);
+}
+
+function failToStart(error: unknown): never {
+  Log.fatal(failureFields(error), "Cannot start");
+  process.exit(1);
 }
 
 /** The folder that a host program was given. Any other command line prints the usage and exits. */
@@ -63,7 +63,7 @@ async function startHost(program: HostProgram, sink: LogSink): Promise<Host> {
     loadModule(host, bundle),
     openServingCredentials(host, credentials => host.server.useCredentials(credentials)),
   ]);
-  const requestedPort = await module.definition.started;
+  const requestedPort = await whenStarted(module);
   await program.start(host, module);
   const port = await host.server.listen(host.settings.port ?? requestedPort ?? DEFAULT_PORT);
   Log.info({ port, role: host.role }, "Server listening");
@@ -72,6 +72,13 @@ async function startHost(program: HostProgram, sink: LogSink): Promise<Host> {
   const { stallLimitMs } = host.settings;
   if (stallLimitMs > 0) host.watchdog.start(stallLimitMs);
   return host;
+}
+
+/** With nothing left to wait for, Node would end the process with code 0 and no word. */
+async function whenStarted({ definition }: LoadedModule): Promise<number | undefined> {
+  const giveUp = (): void => failToStart("The module has deferStart, but never calls start().");
+  process.on("beforeExit", giveUp);
+  return definition.started.finally(() => process.off("beforeExit", giveUp));
 }
 
 /** Modules read these. In a pod the manifests have set them already. */
