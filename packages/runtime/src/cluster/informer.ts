@@ -1,3 +1,4 @@
+import { failureFields } from "../host/failure.js";
 import { isApiError } from "./api-error.js";
 import { backoffMs, pause } from "./backoff.js";
 import type { ClusterClient } from "./client.js";
@@ -197,7 +198,10 @@ export class Informer<T extends ClusterObject = ClusterObject> {
       log.debug({ watch: this.name }, "Watch history expired; listing again");
     } else {
       const level = error.message === this.#lastError?.message ? "debug" : "warn";
-      log[level]({ watch: this.name, reason: error.message }, "Cannot watch; retrying");
+      log[level](
+        { watch: this.name, reason: error.message, fix: failureFields(error).fix },
+        "Cannot watch; retrying",
+      );
       this.#lastError = error;
       onFailure?.(this.name, this.#failures);
     }

@@ -6,7 +6,7 @@ import {
   type ObjectChange,
 } from "@pepr/runtime";
 import { Log } from "@pepr/sdk";
-import { FINALIZER, isTerminalError } from "@pepr/sdk/host";
+import { FINALIZER } from "@pepr/sdk/host";
 import { isStatusChange } from "../objects/status-change.js";
 import { addressOf, follow } from "../objects/view.js";
 import { queueKey, type QueueKey } from "../work/queue-key.js";
@@ -141,7 +141,7 @@ export class Finalizer {
     const object = own && own.metadata?.uid === cleanup.object.metadata?.uid ? own : cleanup.object;
     let result: Result = "done";
     await this.#term.calls.run(subscriber.finalizeCall(object, cleanup.rounds), outcome => {
-      if (outcome.failed) result = isTerminalError(outcome.error) ? "terminal" : "failed";
+      if (outcome.failed) result = outcome.isTerminal ? "terminal" : "failed";
       else if (outcome.value === false) result = "deferred";
       else cleanup.succeeded.add(subscriber);
     });

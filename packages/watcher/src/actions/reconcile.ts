@@ -1,6 +1,5 @@
 import type { ClusterObject, Informer } from "@pepr/runtime";
 import { Log, type ReconcileOptions, type ReconcileResult } from "@pepr/sdk";
-import { isTerminalError } from "@pepr/sdk/host";
 import { isStatusChange } from "../objects/status-change.js";
 import { addressOf, follow, type Phase } from "../objects/view.js";
 import type { CallOutcome } from "../work/calls.js";
@@ -99,7 +98,7 @@ export class Reconciler {
   }
 
   #planRevisit({ object, phase }: Delivery, outcome: CallOutcome, earlierFailures: number): void {
-    if (outcome.failed && isTerminalError(outcome.error)) return;
+    if (outcome.failed && outcome.isTerminal) return;
     const failures = outcome.failed ? earlierFailures + 1 : 0;
     const delayMs = outcome.failed ? retryDelayMs(failures) : this.#requestedDelay(outcome.value);
     if (delayMs === undefined) return;

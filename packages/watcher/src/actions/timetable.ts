@@ -13,7 +13,7 @@ export function timetableOf(schedule: Schedule): Timetable {
     const times = new Cron(cron, { timezone: timeZone });
     const timetable: Timetable = after => times.nextRun(new Date(after))?.getTime();
     // The time zone is looked up on first use.
-    timetable(Date.now());
+    if (!timetable(Date.now())) throw new Error("that time never comes");
     return timetable;
   } catch (cause) {
     const what = `cron ${JSON.stringify(cron)} in time zone ${JSON.stringify(timeZone)}`;

@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { failureFields, pause, type ClusterObject, type Host } from "@pepr/runtime";
 import { Log, type CallbackContext } from "@pepr/sdk";
+import { isTerminalError } from "@pepr/sdk/host";
 
 const SLOW_CALL_MS = 60_000;
 const IDLE_POLL_MS = 5;
@@ -20,7 +21,8 @@ export interface Call {
   invoke: (context: CallbackContext) => unknown;
 }
 
-export type CallOutcome = { failed: false; value: unknown } | { failed: true; error: unknown };
+export type CallOutcome =
+  { failed: false; value: unknown } | { failed: true; isTerminal: boolean; fields: object };
 
 export type CallObserver = (call: Call, milliseconds: number, failed: boolean) => void;
 
@@ -47,8 +49,7 @@ export class Calls {
     const startedAt = performance.now();
     const settle = (outcome: CallOutcome): undefined => {
       this.#observe(call, performance.now() - startedAt, outcome.failed);
-      if (outcome.failed)
-        Log.error({ ...describe(call), ...failureFields(outcome.error) }, "Callback failed");
+      if (outcome.failed) Log.error({ ...describe(call), ...outcome.fields }, "Callback failed");
       then?.(outcome);
     };
     let value: unknown;
@@ -56,7 +57,7 @@ export class Calls {
     try {
       value = call.invoke({ signal: this.#cancellation.signal, attempt: call.attempt });
     } catch (error) {
-      return settle({ failed: true, error });
+      return settle(failure(error));
     }
     if (typeof (value as PromiseLike<unknown> | undefined)?.then !== "function") {
       return settle({ failed: false, value });
@@ -69,7 +70,7 @@ export class Calls {
     };
     return Promise.resolve(value).then(
       value => end({ failed: false, value }),
-      (error: unknown) => end({ failed: true, error }),
+      (error: unknown) => end(failure(error)),
     );
   }
 
@@ -96,6 +97,14 @@ export class Calls {
       entry.warnAt = now + ageMs;
       Log.warn({ ...describe(entry.call), seconds: Math.round(ageMs / 1000) }, "Callback is still running");
     }
+  }
+}
+
+function failure(thrown: unknown): CallOutcome {
+  try {
+    return { failed: true, isTerminal: isTerminalError(thrown), fields: failureFields(thrown) };
+  } catch {
+    return { failed: true, isTerminal: false, fields: { error: "a value that cannot be read" } };
   }
 }
 

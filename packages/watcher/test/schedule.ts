@@ -1,0 +1,82 @@
+import { it } from "vitest";
+import type { Cluster } from "../../../test/support/cluster.js";
+import { logged, scenario } from "./scenario.js";
+
+export function scheduleTests(cluster: Cluster): void {
+  const storePath = (uuid: string) =>
+    `/apis/pepr.dev/v1/namespaces/pepr-system/peprstores/pepr-${uuid}-schedule`;
+  const saved = async (uuid: string, key: string) =>
+    (await cluster.must("GET", storePath(uuid))).data[`test-v2-${key}`];
+
+  it("counts completions across a restart, logs a throw, never overlaps, and stays finished", async context => {
+    const { expect } = context;
+    const { start, notes, open, namespace } = await scenario(
+      cluster,
+      context,
+      `OnSchedule({ name: "job", cron: "* * * * * *", completions: 2, run: async ({ signal }) => {
+        note("job began");
+        while (!isOpen("go") && !signal.aborted) await sleep(10);
+        note("job ended");
+        throw new Error("broken");
+      } });
+      OnSchedule({ name: "clock", cron: "* * * * * *", run: () => note("clock tick") });`,
+    );
+    const ticks = async (count: number) => {
+      const target = notes("clock").length + count;
+      await expect.poll(() => notes("clock").length).toBeGreaterThanOrEqual(target);
+    };
+    const first = await start();
+    await expect.poll(() => notes("job")).toEqual(["began"]);
+    await ticks(2);
+    await first.stop();
+    expect(notes("job")).toEqual(["began", "ended"]);
+    expect(logged(first, "Callback failed")).toMatchObject([
+      { binding: "test/job (schedule)", error: "broken" },
+    ]);
+
+    open("go");
+    const second = await start();
+    await expect.poll(() => notes("job")).toHaveLength(4);
+    await second.stop();
+    await start();
+    await ticks(2);
+    expect(notes("job")).toHaveLength(4);
+    const progress = { name: "job", completions: 0, lastTimestamp: expect.any(String) };
+    expect(JSON.parse(await saved(namespace, "job"))).toEqual(progress);
+  });
+
+  it("goes on from what Pepr saved, and makes up for missed runs with one", async context => {
+    const { expect } = context;
+    const { start, notes, entries, namespace } = await scenario(
+      cluster,
+      context,
+      `const define = (name, rest) => OnSchedule({ name, every: 1, unit: "hour", run: () => note(name), ...rest });
+      for (const name of ["missed", "soon", "recent", "fresh", "garbled", "waited"]) define(name, { completions: 9 });
+      define("future", { startTime: new Date("2999-01-01") });
+      define("rare", { every: 10000, unit: "hours" });
+      define("nightly", { every: undefined, cron: "0 3 * * *", timeZone: "Asia/Tokyo" });`,
+    );
+    const now = Date.now();
+    const ago = (minutes: number) => new Date(now - minutes * 60_000).toISOString();
+    const ran = (minutes: number) => JSON.stringify({ completions: 5, lastTimestamp: ago(minutes) });
+    const progress = {
+      missed: ran(600),
+      nightly: ran(3 * 24 * 60),
+      soon: ran(59.95),
+      recent: ran(30),
+      garbled: "{",
+      "waited:waiting-since": ago(61),
+      "future:waiting-since": ago(61),
+    };
+    const data = Object.fromEntries(
+      Object.entries(progress).map(([key, value]) => [`test-v2-${key}`, value]),
+    );
+    await cluster.apply(storePath(namespace), { apiVersion: "pepr.dev/v1", kind: "PeprStore", data });
+    await start();
+    await expect.poll(() => notes().sort()).toEqual(["missed", "nightly", "soon", "waited"]);
+    expect(entries().find(({ text }) => text === "soon").time).toBeGreaterThanOrEqual(now + 3000);
+    expect(JSON.parse(await saved(namespace, "missed")).completions).toBe(4);
+    expect(Date.parse(await saved(namespace, "fresh:waiting-since"))).toBeGreaterThanOrEqual(now);
+    expect(await saved(namespace, "waited:waiting-since")).toBeUndefined();
+  });
+}

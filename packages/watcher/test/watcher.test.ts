@@ -1,0 +1,18 @@
+import { beforeAll, describe } from "vitest";
+import { describeWithCluster } from "../../../test/support/cluster.js";
+import { finalizeTests } from "./finalize.js";
+import { leadershipTests } from "./leadership.js";
+import { reconcileTests } from "./reconcile.js";
+import { installSystem } from "./scenario.js";
+import { scheduleTests } from "./schedule.js";
+import { watchTests } from "./watch.js";
+
+// These spend their time waiting, so they share one control plane and run side by side.
+describeWithCluster("pepr-watcher", cluster => {
+  beforeAll(() => installSystem(cluster));
+  describe.concurrent("Watch", () => watchTests(cluster));
+  describe.concurrent("Reconcile", () => reconcileTests(cluster));
+  describe.concurrent("Finalize", () => finalizeTests(cluster));
+  describe.concurrent("OnSchedule", () => scheduleTests(cluster));
+  describe("leadership", () => leadershipTests(cluster));
+});
