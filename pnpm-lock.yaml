@@ -115,6 +115,8 @@ importers:
         specifier: ^18.0.0
         version: 18.2.1
 
+  examples/hello-pepr: {}
+
   packages/admission-server:
     dependencies:
       '@pepr/runtime':

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { build, type BuildFailure, type BuildOptions, type Message, type Plugin } from "esbuild";
 import { cliDirectory } from "../installation.js";
 import { CLIENT_IMPORT, SDK_IMPORT, UNDECLARED_IMPORT } from "./imports.js";
@@ -13,11 +14,17 @@ export interface Bundled {
   inputs: string[];
 }
 
+export interface BundleOptions {
+  /** Keep variable names, and include the source map, by which a debugger finds the source. */
+  debuggable?: boolean;
+}
+
 /** The whole module as one CommonJS file, less what a host supplies. */
-export function bundleModule(folder: ModuleFolder): Promise<Bundled> {
+export function bundleModule(folder: ModuleFolder, { debuggable }: BundleOptions = {}): Promise<Bundled> {
   return bundle(folder, {
     format: "cjs",
-    minify: true,
+    minify: !debuggable,
+    ...(debuggable && { sourcemap: "both", sourceRoot: `${pathToFileURL(folder.directory).href}/` }),
     plugins: [hostImports],
     // A host supplies its packages through `require`.
     supported: { "dynamic-import": false },
@@ -38,6 +45,7 @@ export function bundleLibrary(folder: ModuleFolder, format: "cjs" | "esm"): Prom
 
 async function bundle({ directory, entryFile }: ModuleFolder, options: BuildOptions): Promise<Bundled> {
   const { outputFiles, metafile } = await build({
+    sourcemap: "external",
     ...options,
     absWorkingDir: directory,
     entryPoints: [entryFile],
@@ -47,7 +55,6 @@ async function bundle({ directory, entryFile }: ModuleFolder, options: BuildOpti
     target: "node20",
     // Kinds are looked up by class name.
     keepNames: true,
-    sourcemap: "external",
     sourcesContent: false,
     legalComments: "eof",
     metafile: true,

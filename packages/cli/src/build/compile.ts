@@ -3,7 +3,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { findConflicts, REGISTRY_VERSION, resourceName } from "@pepr/sdk/host";
 import type { ModuleSettings, Registry } from "@pepr/sdk/host";
-import { bundleModule, type Bundled } from "./bundler.js";
+import { bundleModule, type Bundled, type BundleOptions } from "./bundler.js";
 import type { Describer } from "./describer.js";
 import type { ModuleFolder } from "./module-folder.js";
 import { problemsError } from "./problems.js";
@@ -18,8 +18,9 @@ export async function compileModule(
   folder: ModuleFolder,
   settings: ModuleSettings,
   describer: Describer,
+  options?: BundleOptions,
 ): Promise<CompiledModule> {
-  const bundled = await bundleModule(folder);
+  const bundled = await bundleModule(folder, options);
   const { code, map } = bundled;
   const file = `${resourceName(settings.uuid)}.${folder.packageJson.type === "module" ? "cjs" : "js"}`;
   const capabilities = await describer.describe({

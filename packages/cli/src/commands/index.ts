@@ -1,6 +1,7 @@
 import type { Command } from "../command.js";
 import { build } from "./build.js";
 import { crd } from "./crd.js";
+import { dev } from "./dev.js";
 import { format } from "./format.js";
 import { init } from "./init.js";
 import { kfc } from "./kfc.js";
@@ -13,6 +14,7 @@ import { uuid } from "./uuid.js";
 // prettier-ignore
 export const commands: Command[] = [
   init,
+  dev,
   build,
   format,
   crd,

@@ -1,0 +1,184 @@
+import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { startControlPlane } from "@pepr/control-plane";
+import { connectCluster, type ClusterClient } from "@pepr/runtime";
+import type { CompiledModule } from "../build/compile.js";
+import { openModuleFolder, settingsOf, type ModuleFolder } from "../build/module-folder.js";
+import { checkTypes } from "../build/type-check.js";
+import { describeFailure } from "../cli-error.js";
+import { withCluster } from "../cluster.js";
+import { withProgress } from "../terminal/progress.js";
+import { confirm } from "../terminal/prompt.js";
+import { paint, printableLine } from "../terminal/text.js";
+import { Edits } from "./edits.js";
+import { Footprint } from "./footprint.js";
+import { pinnedKubeconfig } from "./kubeconfig.js";
+import { Relay } from "./relay.js";
+import { Reloader, type Stage } from "./reloader.js";
+
+export interface DevOptions {
+  entryPoint: string;
+  local?: boolean;
+  context?: string;
+  yes?: boolean;
+  host: string;
+  port: number;
+  typeCheck: boolean;
+  verbose?: boolean;
+}
+
+/** Runs the module in the current folder until the user interrupts it. */
+export async function runDev(options: DevOptions): Promise<void> {
+  const folder = openModuleFolder(options);
+  const session = new DevSession(folder, options);
+  if (options.local) return session.onOwnControlPlane();
+  await withCluster({ context: options.context }, async cluster => {
+    await confirm(
+      `Run ${session.uuid} against the cluster ${cluster.contextName} (${cluster.server})?`,
+      options,
+    );
+    await session.on(cluster);
+  });
+}
+
+class DevSession {
+  readonly uuid: string;
+  readonly #folder: ModuleFolder;
+  readonly #options: DevOptions;
+  readonly #reloader: Reloader;
+  readonly #edits: Edits;
+  readonly #stopping = new AbortController();
+  /** Undone from last to first. */
+  readonly #cleanUps: (() => unknown)[] = [];
+
+  constructor(folder: ModuleFolder, options: DevOptions) {
+    this.uuid = settingsOf(folder).uuid;
+    this.#folder = folder;
+    this.#options = options;
+    this.#reloader = new Reloader(folder);
+    this.#edits = new Edits(folder.directory);
+  }
+
+  onOwnControlPlane(): Promise<void> {
+    return this.#run(async () => {
+      const { signal } = this.#stopping;
+      const plane = await withProgress("Starting a control plane", onProgress =>
+        startControlPlane({ onProgress, signal }),
+      );
+      const cluster = connectCluster({ kubeconfig: plane.kubeconfig })!;
+      this.#cleanUps.push(
+        () => plane.stop(),
+        () => cluster.close(),
+      );
+      console.log(
+        `To use this cluster in another terminal:\n\n  export KUBECONFIG='${plane.kubeconfig.replaceAll("'", "'\\''")}'\n`,
+      );
+      return { cluster, kubeconfig: plane.kubeconfig };
+    });
+  }
+
+  on(cluster: ClusterClient): Promise<void> {
+    return this.#run(async scratch => ({
+      cluster,
+      kubeconfig: await pinnedKubeconfig(cluster.contextName, scratch),
+    }));
+  }
+
+  async #run(
+    connect: (scratch: string) => Promise<{ cluster: ClusterClient; kubeconfig: string }>,
+  ): Promise<void> {
+    const { signal } = this.#stopping;
+    for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => this.#stopping.abort());
+    // With its terminal closed, the command must still clean up.
+    for (const stream of [process.stdout, process.stderr])
+      stream.removeAllListeners("error").on("error", () => {});
+    try {
+      const scratch = await mkdtemp(join(tmpdir(), "pepr-dev-"));
+      this.#cleanUps.push(
+        () => rm(scratch, { recursive: true, force: true }),
+        () => this.#edits.close(),
+        () => this.#reloader.stop(),
+      );
+      const edited = this.#edits.next();
+      const built = await withProgress("Building the module", () => this.#compile());
+      const relay = await Relay.listen(this.#options.host, this.#options.port);
+      this.#cleanUps.push(() => relay.close());
+
+      const { cluster, kubeconfig } = await connect(scratch);
+      const footprint = new Footprint(cluster, relay, this.uuid);
+      await footprint.prepare(signal);
+      this.#cleanUps.push(
+        () => footprint.removeStores(),
+        () => this.#reloader.stop(),
+        () => footprint.removeWebhooks(),
+      );
+
+      const env = { ...(await relay.hostEnvironment(scratch)), KUBECONFIG: kubeconfig };
+      const stage = { relay, footprint, scratch, env };
+      await this.#reloader.serve(built, stage, signal);
+      announce(`Ready: ${this.uuid} runs at ${relay.url}. Edit it, or press Ctrl-C to stop.`);
+      await this.#follow(stage, edited);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    } finally {
+      await this.#cleanUp();
+    }
+  }
+
+  async #compile(): Promise<CompiledModule> {
+    const built = await this.#reloader.compile();
+    this.#edits.narrowTo(built.inputs);
+    return built;
+  }
+
+  async #follow(stage: Stage, firstEdit: AbortSignal): Promise<void> {
+    const { signal: stopping } = this.#stopping;
+    let outdated = AbortSignal.any([firstEdit, stopping]);
+    this.#checkTypes(outdated);
+    while (!stopping.aborted) {
+      this.#reloader.warmUp();
+      if (!outdated.aborted) await once(outdated, "abort");
+      if (stopping.aborted) return;
+
+      outdated = AbortSignal.any([this.#edits.next(), stopping]);
+      const startedAt = performance.now();
+      try {
+        await this.#reloader.serve(await this.#compile(), stage, outdated);
+        announce(`Reloaded in ${Math.round(performance.now() - startedAt)} ms.`);
+        this.#checkTypes(outdated);
+      } catch (error) {
+        if (!outdated.aborted)
+          console.error(`${describeFailure(error, this.#options.verbose)}\nThe last good build still runs.`);
+      }
+    }
+  }
+
+  /** In the background: a type error is worth knowing, but not worth waiting for. */
+  #checkTypes(outdated: AbortSignal): void {
+    if (!this.#options.typeCheck) return;
+    const { directory, entryFile } = this.#folder;
+    checkTypes({ directory, entryFile }, outdated).catch((error: unknown) => {
+      if (!outdated.aborted) console.error(describeFailure(error));
+    });
+  }
+
+  async #cleanUp(): Promise<void> {
+    this.#stopping.abort();
+    for (const step of this.#cleanUps.toReversed()) {
+      try {
+        await step();
+      } catch (error) {
+        console.error(
+          `Could not clean up: ${printableLine((error as Error).message)}. The next pepr dev will.`,
+        );
+        process.exitCode = 1;
+      }
+    }
+  }
+}
+
+function announce(text: string): void {
+  console.log(paint("green", text));
+}

@@ -1,0 +1,35 @@
+// Runs a module in both roles for `pepr dev`, which starts it ahead of need so that a reload waits for no start-up.
+import { startAdmission } from "@pepr/admission-server";
+import { runHost } from "@pepr/runtime";
+import { Log } from "@pepr/sdk";
+import { attachStores } from "@pepr/store";
+import { startWatcher } from "@pepr/watcher";
+import type { HostJob } from "../dev/host-process.js";
+
+const REPORT_EVERY_MS = 5000;
+
+async function serve({ name, directory, env }: HostJob): Promise<void> {
+  Object.assign(process.env, env);
+  delete process.env.PEPR_WATCH_MODE;
+  const { readiness, server } = await runHost({
+    role: "dev",
+    name,
+    directory,
+    prepare: attachStores,
+    start(host, module) {
+      // The word comes when the previous host has ended, so that two never work on one object.
+      process.once("message", () => startWatcher(host, module));
+      return startAdmission(host, module);
+    },
+  });
+  const reports = setInterval(
+    () => Log.warn({ problems: readiness.problems() }, "Not ready"),
+    REPORT_EVERY_MS,
+  );
+  await readiness.whenReady();
+  clearInterval(reports);
+  process.send!(server.port);
+}
+
+process.once("message", (job: HostJob) => void serve(job));
+process.once("disconnect", () => process.exit(1));

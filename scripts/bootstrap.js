@@ -1,0 +1,24 @@
+// Runs a workspace script on a clone that has only Node and npm. Usage: bootstrap.js SCRIPT [ARGUMENT...]
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+
+const root = new URL("..", import.meta.url);
+const { packageManager } = JSON.parse(readFileSync(new URL("package.json", root), "utf8"));
+// `npm install --global <git URL>` hands these down to `prepare`, but they are not meant for this folder.
+const env = {
+  ...process.env,
+  npm_config_global: undefined,
+  npm_config_prefix: undefined,
+  npm_config_location: undefined,
+};
+
+function pnpm(...args) {
+  const options = { cwd: root, env, stdio: "inherit", shell: process.platform === "win32" };
+  const { status, error } = spawnSync("npx", ["--yes", "--prefer-offline", packageManager, ...args], options);
+  if (error) throw error;
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+// With scripts on, the install would run `prepare`, which runs this file again.
+pnpm("install", "--frozen-lockfile", "--prod=false", "--ignore-scripts", "--loglevel=error");
+pnpm("--silent", "run", ...process.argv.slice(2));

@@ -1,0 +1,70 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { request } from "node:https";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { json } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
+import { parseAllDocuments } from "yaml";
+
+const ROOT = join(import.meta.dirname, "../..");
+const WAIT_LIMIT_MS = 60_000;
+
+export function readObjects(file) {
+  return parseAllDocuments(readFileSync(join(ROOT, file), "utf8")).map(document => document.toJS());
+}
+
+/** Runs `pepr dev` in an example's folder while `visit` runs. It is given the cluster's kubeconfig. */
+export async function withExample(name, kubeconfig, visit) {
+  const where = kubeconfig ? ["--yes", "--host", "127.0.0.1", "--port", "0"] : ["--local"];
+  const dev = spawn(
+    process.execPath,
+    [join(ROOT, "packages/cli/dist/bin/pepr.js"), "dev", "--no-type-check", ...where],
+    {
+      cwd: join(ROOT, "examples", name),
+      env: { ...process.env, LOG_LEVEL: "warn", KUBECONFIG: kubeconfig },
+      stdio: ["ignore", "pipe", "inherit"],
+    },
+  );
+  const ended = once(dev, "close");
+  try {
+    await new Promise((resolve, reject) => {
+      createInterface(dev.stdout).on("line", line => {
+        const printed = /export KUBECONFIG='(.*)'/.exec(line)?.[1];
+        if (printed) kubeconfig = printed;
+        else if (line.includes("Ready:")) resolve();
+        else if (line && !line.startsWith("To use")) console.error(line);
+      });
+      ended.then(() => reject(new Error(`pepr dev ended before ${name} was ready.`)));
+    });
+    await visit(kubeconfig);
+  } finally {
+    dev.kill();
+    await ended;
+  }
+}
+
+/** A function that calls the API server as kubectl would, and so sees its warnings. */
+export function apiOf(kubeconfig) {
+  const { clusters, users } = JSON.parse(readFileSync(kubeconfig, "utf8"));
+  const { server, "certificate-authority-data": ca } = clusters[0].cluster;
+  const headers = { authorization: `Bearer ${users[0].user.token}`, "content-type": "application/json" };
+  return async (method, path, object) => {
+    const call = request(server + path, { method, headers, ca: Buffer.from(ca, "base64"), agent: false });
+    const [response] = await once(call.end(JSON.stringify(object)), "response");
+    const warnings = (response.headersDistinct.warning ?? []).map(text =>
+      text.replace(/^299 - "(.*)"$/, "$1"),
+    );
+    return { ok: response.statusCode < 300, warnings, body: await json(response) };
+  };
+}
+
+/** The first truthy result of `look`. */
+export async function waitFor(what, look) {
+  for (const deadline = Date.now() + WAIT_LIMIT_MS; Date.now() < deadline; await setTimeout(100)) {
+    const found = await look();
+    if (found) return found;
+  }
+  throw new Error(`Gave up waiting for ${what}.`);
+}
