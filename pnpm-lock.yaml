@@ -117,6 +117,12 @@ importers:
 
   examples/hello-pepr: {}
 
+  examples/pod-security:
+    devDependencies:
+      '@pepr/sdk':
+        specifier: workspace:^
+        version: link:../../packages/sdk
+
   packages/admission-server:
     dependencies:
       '@pepr/runtime':
@@ -291,12 +297,9 @@ importers:
       '@pepr/watcher':
         specifier: workspace:^
         version: link:../watcher
-      fast-json-patch:
-        specifier: ^3.1.1
-        version: 3.1.3
-      yaml:
-        specifier: ^2.8.0
-        version: 2.9.1
+      js-yaml:
+        specifier: ^4.1.1
+        version: 4.3.3
 
   packages/watcher:
     dependencies:

@@ -5,7 +5,7 @@ export { failureFields, failureMessage } from "./host/failure.js";
 export { createHost, type Host } from "./host/host.js";
 export { Readiness } from "./host/readiness.js";
 export { directoryArgument, runHost, type HostProgram } from "./host/run.js";
-export type { HostSettings, Role } from "./host/settings.js";
+export { readHostSettings, type HostSettings, type Role } from "./host/settings.js";
 export { Shutdown } from "./host/shutdown.js";
 export * from "./lease/index.js";
 export { Metrics } from "./metrics/metrics.js";

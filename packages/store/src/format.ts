@@ -38,6 +38,15 @@ export function fromStored(text: string): string {
   return text.replace(ESCAPED, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
 }
 
+/** One capability's keys and values. */
+export function itemsOf(data: StoredData, capability: string): Record<string, string> {
+  const prefix = keyPrefix(capability);
+  const own = Object.entries(data).filter(([key]) => key.startsWith(prefix));
+  return Object.fromEntries(
+    own.map(([key, value]) => [fromStored(key.slice(prefix.length)), fromStored(value)]),
+  );
+}
+
 /** Each key of the older form `<capability>-<key>`, with its present spelling. */
 export function legacyKeys(data: StoredData, capabilities: string[]): { from: string; to: string }[] {
   // `app-two-x` belongs to `app-two`, not to `app`.

@@ -1,1 +1,20 @@
-export {};
+// For a module's own tests.
+export { review, type Reviewable, type ReviewOptions } from "./review.js";
+export type { BindingOutcome, BindingResult, ReviewResult } from "./result.js";
+export type { KubeObject } from "./object.js";
+export { runModule, type RunningModule, type RunOptions } from "./run/run-module.js";
+export type { LogEntry } from "./run/host-process.js";
+export { startControlPlane, type ControlPlane } from "@pepr/control-plane";
+export { readManifests } from "./manifests/read.js";
+export type { InputProblem, Manifest, Manifests } from "./manifests/parse.js";
+
+// What `pepr test` and `pepr audit` run. Each takes over the process that calls it.
+export {
+  testManifests,
+  type ManifestResult,
+  type TestOptions,
+  type TestRun,
+} from "./offline/test-manifests.js";
+export { auditCluster, type AuditOptions } from "./audit/audit.js";
+export type { AuditReport, Finding, RuleSummary } from "./audit/report.js";
+export type { BundledModule } from "./offline/load.js";

@@ -1,12 +1,12 @@
 import type { AdmissionRequest } from "@pepr/sdk";
-import { subjectOf, type PolicyException, type ValidationMode } from "@pepr/sdk/host";
+import { subjectOf, type LiveBinding, type PolicyException, type ValidationMode } from "@pepr/sdk/host";
 import type { Rule } from "./rules.js";
 import type { ReviewerOptions } from "./types.js";
 
 type Settings = ReviewerOptions["settings"];
 
 /** The config beats the code, and in each the rule beats its capability. */
-export function modeOf({ record, capability }: Rule, { modes }: Settings): ValidationMode {
+export function modeOf({ record, capability }: LiveBinding, { modes }: Settings): ValidationMode {
   const configured = [record.alias, capability.name].find(name => name && Object.hasOwn(modes, name));
   return (configured ? modes[configured] : record.validate?.mode) ?? "enforce";
 }

@@ -2,7 +2,6 @@ import { asDryRun, failureMessage } from "@pepr/runtime";
 import { PeprValidateRequest } from "@pepr/sdk";
 import type { AdmissionRequest, ValidateActionResponse, ValidateResponse } from "@pepr/sdk";
 import { subjectOf } from "@pepr/sdk/host";
-import { inspect } from "node:util";
 import { addAuditNote, addWarning, applyOnError, deny } from "./answer.js";
 import { call, type Ending } from "./call.js";
 import { exceptionFor, modeOf } from "./enforcement.js";
@@ -45,9 +44,12 @@ function wrap(request: AdmissionRequest): Wrapper {
   return new PeprValidateRequest(request, prepareObject(request, subjectOf(request)!));
 }
 
-/** Not JSON, since an edit can leave a cycle. */
 function fingerprint({ Raw }: Wrapper): string {
-  return inspect(Raw, { depth: null, maxArrayLength: null, maxStringLength: null, breakLength: Infinity });
+  try {
+    return JSON.stringify(Raw);
+  } catch {
+    return "an edit left something that is not JSON, such as a cycle";
+  }
 }
 
 function verdictOf(ending: Ending): ValidateActionResponse | undefined {

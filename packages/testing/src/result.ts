@@ -1,0 +1,37 @@
+import type { PatchOperation } from "@pepr/admission-server";
+import type { KubeObject } from "./object.js";
+
+/**
+ * What became of one binding. A validation that the object breaks is `denied`, `warned` or `audited` by
+ * its mode, unless it is `excepted` or `tolerated`. `failed` means that the callback threw or overran.
+ */
+export type BindingOutcome =
+  "skipped" | "mutated" | "approved" | "denied" | "warned" | "audited" | "excepted" | "tolerated" | "failed";
+
+export interface BindingResult {
+  /** `<capability>/<position in it>`. */
+  id: string;
+  /** The alias, or else the id. */
+  rule: string;
+  action: "mutate" | "validate";
+  /** `file:line`, where the module was built from source. */
+  source?: string;
+  outcome: BindingOutcome;
+  /** The filter that stopped the binding, or what the callback said or threw. */
+  message?: string;
+  /** The reason of the exception that covers the object. */
+  reason?: string;
+}
+
+export interface ReviewResult<T = KubeObject> {
+  allowed: boolean;
+  /** Why the request was denied. */
+  messages: string[];
+  warnings: string[];
+  /** What the mutations changed, as JSON Patch. */
+  patch: PatchOperation[];
+  /** The object after the mutations. */
+  object: T;
+  /** The mutations and then the validations, each in the order of their definition. */
+  bindings: BindingResult[];
+}

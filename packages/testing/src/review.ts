@@ -1,0 +1,98 @@
+import type { CapabilityExport, ModuleConfig, PeprModule } from "@pepr/sdk";
+import { bindHost, parseSettings } from "@pepr/sdk/host";
+import { guardCluster } from "./cluster-guard.js";
+import { identified, type Identifiable } from "./object.js";
+import { KindCatalog } from "./offline/kind-catalog.js";
+import { memoryStores, type StoreContents } from "./offline/memory-stores.js";
+import { OfflineCluster } from "./offline/offline-cluster.js";
+import { admissionRequest, type User } from "./offline/request.js";
+import { OfflineReviewer, type ReviewedModule } from "./offline/reviewer.js";
+import type { ReviewResult } from "./result.js";
+
+export type Reviewable = PeprModule | CapabilityExport | readonly CapabilityExport[];
+
+export interface ReviewOptions {
+  /** The default is `UPDATE` when there is an `oldObject`, and `CREATE` otherwise. */
+  operation?: "CREATE" | "UPDATE" | "DELETE";
+  /** The stored object that an update replaces. */
+  oldObject?: Identifiable;
+  user?: User;
+  dryRun?: boolean;
+  /** What each capability's store holds, by its name. The review then leaves the usual stores alone. */
+  store?: StoreContents;
+  /** What `Cache` holds, and the Namespaces whose labels `WithNamespaceLabel` tests. */
+  cached?: readonly Identifiable[];
+  /** In place of these parts of the `pepr` section of package.json, such as `modes` and `exceptions`. */
+  config?: Partial<ModuleConfig>;
+}
+
+/** Capabilities have no package.json. A test should notice a mutation that throws. */
+const BARE_CONFIG: ModuleConfig = { uuid: "test", onError: "reject" };
+
+// The handles and KUBECONFIG belong to the whole process, so reviews take turns.
+let previous: Promise<unknown> = Promise.resolve();
+
+/**
+ * Runs an object through the mutations and then the validations, by the code that the webhooks run.
+ * @example expect(await review(policies, pod)).toMatchObject({ allowed: false, messages: ["no team"] });
+ */
+export function review<T extends Identifiable>(
+  subject: Reviewable,
+  object: T,
+  options: ReviewOptions = {},
+): Promise<ReviewResult<T>> {
+  const result = previous.then(() => reviewNow(subject, object, options));
+  previous = result.catch(() => {});
+  return result as Promise<ReviewResult<T>>;
+}
+
+async function reviewNow(
+  subject: Reviewable,
+  object: Identifiable,
+  options: ReviewOptions,
+): Promise<ReviewResult<unknown>> {
+  const { oldObject, operation = oldObject ? "UPDATE" : "CREATE", user, dryRun, store } = options;
+  if ((operation === "UPDATE") !== Boolean(oldObject)) {
+    throw new TypeError("An UPDATE needs an oldObject, and no other operation takes one.");
+  }
+  const module = moduleOf(subject, options.config);
+  const stranger = Object.keys(store ?? {}).find(
+    key => !module.capabilities.some(({ name }) => name === key),
+  );
+  if (stranger) throw new TypeError(`store has items by capability name, and none is named "${stranger}".`);
+
+  const cached = (options.cached ?? []).map(identified);
+  const cluster = new OfflineCluster(new KindCatalog(cached));
+  for (const one of cached) cluster.keep(cluster.receive(one));
+  const received = cluster.receive(identified(object));
+  const request = admissionRequest({
+    operation,
+    object: received,
+    oldObject: oldObject && cluster.receive(identified(oldObject)),
+    plural: cluster.kinds.pluralOf(received),
+    user,
+    dryRun,
+  });
+
+  const reviewer = new OfflineReviewer(module, cluster.labelsOf);
+  const guard = await guardCluster();
+  const unbind = bindHost({
+    openCache: cluster.openCache,
+    ...(store && { openStore: memoryStores(name => store[name]) }),
+  });
+  try {
+    return await reviewer.review(request);
+  } finally {
+    unbind();
+    await guard.close();
+  }
+}
+
+function moduleOf(subject: Reviewable, config: ReviewOptions["config"]): ReviewedModule {
+  const { packageJson, capabilities, options } =
+    "definition" in subject
+      ? subject.definition
+      : { packageJson: { pepr: BARE_CONFIG }, capabilities: [subject].flat(), options: {} };
+  const settings = parseSettings({ ...packageJson, pepr: { ...packageJson.pepr, ...config } });
+  return { settings, capabilities, options };
+}

@@ -1,0 +1,148 @@
+import { randomUUID } from "node:crypto";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { startControlPlane, type ControlPlane } from "@pepr/control-plane";
+import { storeCrd, systemNamespace, webhookConfigurations } from "@pepr/manifests";
+import {
+  connectCluster,
+  createAuthority,
+  issueCertificate,
+  readBuiltModule,
+  type ClusterClient,
+} from "@pepr/runtime";
+import type { Registry } from "@pepr/sdk/host";
+import { identified, typeOf, type Identifiable, type KubeObject } from "../object.js";
+import { startHostProcess, type LogEntry } from "./host-process.js";
+import { registerWebhooks } from "./webhooks.js";
+
+export interface RunOptions {
+  /** The folder that `pepr build` wrote. Default: `dist`. */
+  directory?: string;
+  /** One to share between tests. By default one is started, and ends with `stop`. */
+  controlPlane?: Pick<ControlPlane, "kubeconfig">;
+  /** Applied before the module starts, in order: CRDs, Namespaces, objects that predate its rules. */
+  objects?: readonly Identifiable[];
+  /** For the module's processes. Readiness is read from the log, so `LOG_LEVEL` must let `info` through. */
+  env?: Record<string, string>;
+}
+
+export interface RunningModule {
+  /** An administrator's. Set `KUBECONFIG` to it for `K8s` and kubectl. */
+  kubeconfig: string;
+  /** Server-side applies an object, and resolves to what was stored. A denial rejects, with its message. */
+  apply<T extends Identifiable>(object: T): Promise<T>;
+  /** What the module has logged so far. */
+  logs: readonly LogEntry[];
+  stop(): Promise<void>;
+}
+
+const CRD_POLLS = 600;
+const CRD_POLL_MS = 100;
+
+/**
+ * Runs a built module against a real API server, and resolves once its webhooks are in force.
+ * @example const running = await runModule(); afterAll(running.stop);
+ */
+export async function runModule(options: RunOptions = {}): Promise<RunningModule> {
+  const directory = resolve(options.directory ?? "dist");
+  const { registry } = readBuiltModule(directory);
+  const undo: (() => unknown)[] = [];
+  const stop = async (): Promise<void> => {
+    const step = undo.pop();
+    try {
+      await step?.();
+    } finally {
+      if (step) await stop();
+    }
+  };
+
+  try {
+    const own = options.controlPlane ? undefined : await startControlPlane();
+    undo.push(() => own?.stop());
+    const { kubeconfig } = (options.controlPlane ?? own)!;
+    const cluster = connectCluster({ kubeconfig })!;
+    undo.push(() => cluster.close());
+    const apply = <T extends Identifiable>(object: T): Promise<T> =>
+      applyObject(cluster, identified(object)) as Promise<never>;
+    for (const object of [
+      systemNamespace(registry.module.namespaceLabels),
+      storeCrd(),
+      ...(options.objects ?? []),
+    ])
+      await apply(object);
+
+    const folder = await mkdtemp(join(tmpdir(), "pepr-module-"));
+    undo.push(() => rm(folder, { recursive: true, force: true }));
+    const { caBundle, ...served } = await writeCredentials(folder);
+    const env = {
+      ...process.env,
+      KUBERNETES_SERVICE_HOST: undefined,
+      KUBECONFIG: kubeconfig,
+      LOG_LEVEL: "info",
+      PEPR_PRETTY_LOGS: "false",
+      PORT: "0",
+      ...served,
+      ...options.env,
+    };
+    const logs: LogEntry[] = [];
+    const start = (program: "admission-server" | "watcher"): Promise<number> => {
+      const host = startHostProcess(program, directory, env, logs);
+      undo.push(host.stop);
+      return host.ready;
+    };
+
+    if (webhookConfigurations(registry).length > 0) {
+      const url = `https://127.0.0.1:${await start("admission-server")}`;
+      const endpoint = { url, apiPath: served.PEPR_API_PATH, caBundle };
+      for (const configuration of webhookConfigurations(registry, { endpoint })) {
+        undo.push(await registerWebhooks(cluster, configuration));
+      }
+    }
+    if (needsWatcher(registry)) await start("watcher");
+    return { kubeconfig, apply, logs, stop };
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+}
+
+function needsWatcher({ capabilities }: Registry): boolean {
+  return capabilities.some(
+    ({ bindings, schedules }) =>
+      schedules.length > 0 || bindings.some(({ action }) => action !== "mutate" && action !== "validate"),
+  );
+}
+
+async function applyObject(cluster: ClusterClient, object: KubeObject): Promise<KubeObject> {
+  const resource = await cluster.discover(typeOf(object));
+  const namespace = resource.namespaced ? (object.metadata?.namespace ?? "default") : undefined;
+  const stored = await cluster.apply<KubeObject>(
+    resource,
+    { ...object, metadata: { ...object.metadata, namespace } },
+    { force: true },
+  );
+  if (object.kind !== "CustomResourceDefinition") return stored;
+
+  const { group, names } = stored.spec as { group: string; names: { kind: string } };
+  for (let poll = 1; ; poll++) {
+    try {
+      await cluster.discover({ group, kind: names.kind });
+      return stored;
+    } catch (error) {
+      if (poll === CRD_POLLS) throw error;
+      await sleep(CRD_POLL_MS);
+    }
+  }
+}
+
+async function writeCredentials(
+  folder: string,
+): Promise<Record<"caBundle" | "SSL_CERT_PATH" | "SSL_KEY_PATH" | "PEPR_API_PATH", string>> {
+  const authority = await createAuthority("pepr-testing");
+  const { cert, key } = await issueCertificate(authority, ["127.0.0.1"]);
+  const paths = { SSL_CERT_PATH: join(folder, "tls.crt"), SSL_KEY_PATH: join(folder, "tls.key") };
+  await Promise.all([writeFile(paths.SSL_CERT_PATH, cert), writeFile(paths.SSL_KEY_PATH, key)]);
+  return { ...paths, caBundle: authority.cert, PEPR_API_PATH: randomUUID() };
+}

@@ -1,0 +1,59 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { WebhookConfiguration } from "@pepr/manifests";
+import { isApiError, type ClusterClient } from "@pepr/runtime";
+
+const POLL_MS = 25;
+const TIMEOUT_MS = 60_000;
+const CONFIG_MAPS = { group: "", version: "v1", kind: "ConfigMap", plural: "configmaps" };
+
+/** Applies a configuration, and waits until the API server acts on it. Returns what undoes both. */
+export async function registerWebhooks(
+  cluster: ClusterClient,
+  configuration: WebhookConfiguration,
+): Promise<() => Promise<void>> {
+  // The API server learns of webhooks through a watch. One more, which refuses a marked object, shows when it has.
+  const labels = { "pepr.dev/probe": randomUUID() };
+  const probe = {
+    ...configuration.webhooks[0],
+    name: "probe.testing.pepr.dev",
+    failurePolicy: "Fail",
+    namespaceSelector: {},
+    objectSelector: { matchLabels: labels },
+    rules: [{ apiGroups: [""], apiVersions: ["v1"], resources: ["configmaps"], operations: ["CREATE"] }],
+    // It fails to evaluate, so the API server refuses without calling the module.
+    matchConditions: [{ name: "probe", expression: "object.absent == 1" }],
+  };
+  const marked = { metadata: { name: "pepr-probe", namespace: "kube-system", labels } };
+  const isInUse = (): Promise<boolean> =>
+    cluster.create(CONFIG_MAPS, marked, { dryRun: true }).then(
+      () => false,
+      (error: unknown) => isApiError(error) && error.message.includes("object.absent"),
+    );
+  const until = async (wanted: boolean): Promise<void> => {
+    const deadline = performance.now() + TIMEOUT_MS;
+    while ((await isInUse()) !== wanted) {
+      if (performance.now() > deadline)
+        throw new Error(`The API server did not take up the change to its ${kind}.`);
+      await sleep(POLL_MS);
+    }
+  };
+
+  const { kind, metadata } = configuration;
+  const resource = {
+    group: "admissionregistration.k8s.io",
+    version: "v1",
+    kind,
+    plural: `${kind.toLowerCase()}s`,
+  };
+  await cluster.apply(
+    resource,
+    { ...configuration, webhooks: [...configuration.webhooks, probe] },
+    { force: true },
+  );
+  await until(true);
+  return async () => {
+    await cluster.delete(resource, { name: metadata.name });
+    await until(false);
+  };
+}

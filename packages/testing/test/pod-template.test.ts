@@ -1,0 +1,25 @@
+import { expect, it } from "vitest";
+import { podOfTemplate } from "../src/offline/pod-template.js";
+
+const template = { metadata: { labels: { app: "web" } }, spec: { containers: [{ name: "app" }] } };
+const metadata = { name: "web", namespace: "shop", labels: { only: "on the workload" } };
+
+it.each([
+  ["apps/v1", "Deployment", { template }, "ReplicaSet"],
+  ["apps/v1", "ReplicaSet", { template }, "ReplicaSet"],
+  ["apps/v1", "StatefulSet", { template }, "StatefulSet"],
+  ["apps/v1", "DaemonSet", { template }, "DaemonSet"],
+  ["batch/v1", "Job", { template }, "Job"],
+  ["batch/v1", "CronJob", { jobTemplate: { spec: { template } } }, "Job"],
+  ["v1", "ReplicationController", { template }, "ReplicationController"],
+])("makes the Pod of a %s %s", (apiVersion, kind, spec, owner) => {
+  const { pod } = podOfTemplate({ apiVersion, kind, metadata, spec })!;
+  expect(pod).toMatchObject({ kind: "Pod", spec: template.spec, metadata: { namespace: "shop" } });
+  expect(pod.metadata?.labels).toEqual({ app: "web" });
+  expect(pod.metadata?.ownerReferences).toMatchObject([{ kind: owner, controller: true }]);
+});
+
+it("makes none for another group's kind, or with no template", () => {
+  expect(podOfTemplate({ apiVersion: "example.com/v1", kind: "Job", spec: { template } })).toBeUndefined();
+  expect(podOfTemplate({ apiVersion: "batch/v1", kind: "CronJob", spec: "broken" })).toBeUndefined();
+});
