@@ -3,6 +3,9 @@ import type { Argv, ArgumentsCamelCase, InferredOptionTypes, Options } from "yar
 /** Adds a command to the program, or to a parent command. */
 export type Command = (parent: Argv) => Argv;
 
+/** How the command in hand exits when it fails. */
+export const failure = { code: 1 };
+
 type Flags = Record<string, Options>;
 
 export interface CommandDefinition<F extends Flags, P extends Flags> {
@@ -15,6 +18,8 @@ export interface CommandDefinition<F extends Flags, P extends Flags> {
   passesFlagsOn?: boolean;
   /** Pairs of a command line and what it does. */
   examples: [string, string][];
+  /** The exit code of a bad command line or a thrown error, for a command whose 1 is a verdict. */
+  failureCode?: number;
   /** Imports its implementation dynamically, so that other commands and `--help` do not load it. */
   run(args: ArgumentsCamelCase<InferredOptionTypes<F & P> & { verbose?: boolean }>): Promise<unknown>;
 }
@@ -30,6 +35,7 @@ export function defineCommand<
       usage,
       summary,
       command => {
+        failure.code = definition.failureCode ?? 1;
         if ("version" in flags) command.version(false);
         if (definition.passesFlagsOn) command.parserConfiguration({ "unknown-options-as-args": true });
         for (const [name, positional] of Object.entries(positionals))

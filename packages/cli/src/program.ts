@@ -1,5 +1,6 @@
 import yargs, { type Argv } from "yargs";
 import { CliError, describeFailure } from "./cli-error.js";
+import { failure } from "./command.js";
 import { commands } from "./commands/index.js";
 import { enableFeatures } from "./features.js";
 import { closest } from "./suggestion.js";
@@ -15,7 +16,7 @@ export async function run(args: string[]): Promise<void> {
     await program(args).parseAsync();
   } catch (error) {
     console.error(describeFailure(error, args.includes("--verbose")));
-    process.exitCode = 1;
+    process.exitCode = failure.code;
   }
 }
 

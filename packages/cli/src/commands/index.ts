@@ -1,4 +1,5 @@
 import type { Command } from "../command.js";
+import { audit } from "./audit.js";
 import { build } from "./build.js";
 import { crd } from "./crd.js";
 import { dev } from "./dev.js";
@@ -7,6 +8,7 @@ import { init } from "./init.js";
 import { kfc } from "./kfc.js";
 import { migrate } from "./migrate.js";
 import { monitor } from "./monitor.js";
+import { test } from "./test.js";
 import { update } from "./update.js";
 import { uuid } from "./uuid.js";
 
@@ -16,6 +18,8 @@ export const commands: Command[] = [
   init,
   dev,
   build,
+  test,
+  audit,
   format,
   crd,
   monitor,

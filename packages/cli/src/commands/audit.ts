@@ -1,0 +1,27 @@
+import { defineCommand } from "../command.js";
+import { contextFlag, entryPointFlag, outputFormatFlag } from "../flags.js";
+
+export const audit = defineCommand({
+  usage: "audit",
+  summary: "Run the module's validations over what is already in the cluster",
+  flags: {
+    ...entryPointFlag,
+    ...contextFlag,
+    output: { ...outputFormatFlag.output, choices: ["text", "json", "html"] },
+    namespace: {
+      alias: "n",
+      type: "string",
+      requiresArg: true,
+      describe: "Only the objects in this namespace",
+    },
+  },
+  examples: [
+    ["pepr audit", "Count violations by rule and namespace"],
+    ["pepr audit -o html > audit.html", "Write a page with a chart and filters"],
+  ],
+  failureCode: 2,
+  async run(args) {
+    const { runAudit } = await import("../policy/run-audit.js");
+    await runAudit(args);
+  },
+});

@@ -1,0 +1,37 @@
+import { defineCommand } from "../command.js";
+import { entryPointFlag, outputFormatFlag } from "../flags.js";
+
+const text = { type: "string", requiresArg: true } as const;
+/** A flag that can be repeated, and takes one value each time. */
+const texts = { ...text, array: true, nargs: 1 } as const;
+
+export const test = defineCommand({
+  usage: "test [paths..]",
+  summary: "Run manifests through the module's mutations and validations, with no cluster",
+  positionals: {
+    paths: { type: "string", array: true, describe: "Files, folders, or - for standard input" },
+  },
+  flags: {
+    ...entryPointFlag,
+    output: { ...outputFormatFlag.output, choices: ["text", "json", "junit"] },
+    explain: { type: "boolean", describe: "Say for each binding why it matched or not" },
+    namespace: { ...text, alias: "n", default: "default", describe: "For the objects that name none" },
+    cached: {
+      ...texts,
+      describe: "Manifests that Cache and WithNamespaceLabel see, but that are not tested",
+    },
+    as: { ...text, describe: "The user who sends the objects" },
+    "as-group": { ...texts, implies: "as", describe: "A group of that user" },
+  },
+  examples: [
+    ["pepr test manifests/", "Test every manifest in a folder"],
+    ["helm template ./chart | pepr test - -o junit", "Test a chart in CI"],
+  ],
+  failureCode: 2,
+  async run(args) {
+    const { runTest } = await import("../policy/run-test.js");
+    // The parser drops a lone `-` from a list of positionals.
+    const stdin = process.argv.includes("-") ? ["-"] : [];
+    await runTest({ ...args, paths: [...stdin, ...(args.paths ?? [])] });
+  },
+});

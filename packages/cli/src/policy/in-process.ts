@@ -1,0 +1,65 @@
+import { join } from "node:path";
+import { bundleOf, failureMessage } from "@pepr/runtime";
+import { Log } from "@pepr/sdk";
+import { bindHost, SettingsError } from "@pepr/sdk/host";
+import type { BundledModule } from "@pepr/testing";
+import { bundleModule } from "../build/bundler.js";
+import { openModuleFolder, settingsOf } from "../build/module-folder.js";
+import { problemsError } from "../build/problems.js";
+import { describeFailure } from "../cli-error.js";
+import { warn } from "../terminal/progress.js";
+
+export interface ModuleArguments {
+  entryPoint: string;
+  verbose?: boolean;
+}
+
+export interface Verdict {
+  output: string;
+  exitCode: number;
+}
+
+/**
+ * Bundles the module in the current folder for `work` to run in this process, prints the verdict and exits.
+ * Only the verdict reaches standard output, and no timer of the module keeps the process alive.
+ */
+export async function withModule(
+  { entryPoint, verbose }: ModuleArguments,
+  work: (module: BundledModule) => Promise<Verdict>,
+): Promise<never> {
+  const folder = openModuleFolder({ entryPoint });
+  const settings = settingsOf(folder);
+  const { code, map } = await bundleModule(folder);
+  const bundle = bundleOf(join(folder.directory, "dist", "module.cjs"), code, map);
+
+  const print = process.stdout.write.bind(process.stdout);
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  Log.level = verbose ? "debug" : "silent";
+  bindHost({ writeLog: line => verbose && process.stderr.write(bundle.sources.rewrite(line)) });
+  surviveStrayErrors();
+  // A module that ends the process, with whatever code, has not passed.
+  let exitCode = 2;
+  process.once("exit", () => (process.exitCode = exitCode));
+
+  try {
+    const verdict = await work({ settings, bundle });
+    await new Promise(resolve => print(verdict.output, resolve));
+    exitCode = verdict.exitCode;
+  } catch (error) {
+    const failure =
+      error instanceof SettingsError ? problemsError("The module has", "conflict", error.problems) : error;
+    await new Promise(resolve => process.stderr.write(`${describeFailure(failure, verbose)}\n`, resolve));
+  }
+  process.exit();
+}
+
+/** As a host does. */
+function surviveStrayErrors(): void {
+  const seen = new Set<string>();
+  const survive = (error: unknown): void => {
+    const message = failureMessage(error);
+    if (seen.size < 10 && !seen.has(message)) warn(`The module left an error uncaught: ${message}`);
+    if (seen.size < 10) seen.add(message);
+  };
+  process.on("unhandledRejection", survive).on("uncaughtException", survive);
+}

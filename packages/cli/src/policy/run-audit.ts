@@ -1,0 +1,43 @@
+import { auditCluster, type AuditReport } from "@pepr/testing";
+import { withCluster } from "../cluster.js";
+import { auditPage } from "../report/audit-page.js";
+import { auditTable } from "../report/audit-table.js";
+import { counted } from "../report/counted.js";
+import { withProgress } from "../terminal/progress.js";
+import { withModule, type ModuleArguments } from "./in-process.js";
+
+export interface AuditArguments extends ModuleArguments {
+  output: "text" | "json" | "html";
+  context?: string;
+  namespace?: string;
+}
+
+const FORMATS: Record<AuditArguments["output"], (report: AuditReport) => string> = {
+  text: auditTable,
+  json: report => `${JSON.stringify(report, null, 2)}\n`,
+  html: auditPage,
+};
+/** Off a terminal each update is a line. */
+const PROGRESS_MS = process.stderr.isTTY ? 0 : 2000;
+
+export async function runAudit(args: AuditArguments): Promise<void> {
+  const { context, namespace, output } = args;
+  await withModule(args, async module => {
+    const report = await withCluster({ context }, cluster =>
+      withProgress(`Auditing ${cluster.contextName}`, update => {
+        let updatedAt = performance.now();
+        const onProgress = (kind: string, objects: number): void => {
+          if (performance.now() - updatedAt < PROGRESS_MS) return;
+          updatedAt = performance.now();
+          update(`Auditing ${kind}: ${counted(objects, "object")} so far`);
+        };
+        return auditCluster(module, cluster, { namespace, onProgress });
+      }),
+    );
+    const hasFindings = report.findings.some(({ status }) => status !== "excepted");
+    return {
+      output: FORMATS[output](report),
+      exitCode: report.problems.length > 0 ? 2 : Number(hasFindings),
+    };
+  });
+}

@@ -1,0 +1,54 @@
+import type { AuditReport, Finding, RuleSummary } from "@pepr/testing";
+import { paint, printableLine, table } from "../terminal/text.js";
+import { counted } from "./counted.js";
+
+/** A terminal gets a sample of each rule's findings; the other formats have them all. */
+const SAMPLE = 5;
+const HEADING = ["RULE", "MODE", "CHECKED", "NAMESPACE", "VIOLATIONS", "EXCEPTED", "ERRORS"];
+
+export function auditTable(report: AuditReport): string {
+  const { rules, findings, objects, context } = report;
+  const exceptions = report.exceptions.map(({ rule, reason, expires, expired }) => {
+    const term = expires ? ` (${expired ? "expired" : "until"} ${expires})` : "";
+    return paint(expired ? "yellow" : "dim", printableLine(`Exception to ${rule}${term}: ${reason}`));
+  });
+  const total = (status: Finding["status"]): number => rules.reduce((sum, rule) => sum + rule[status], 0);
+  const totals = `${counted(total("violation"), "violation")}, ${total("excepted")} excepted, ${counted(total("error"), "error")}`;
+  const sections = [
+    [table([HEADING, ...rules.flatMap(rowsOf)])],
+    ...[...new Set(rules.map(({ rule }) => rule))].map(rule => sampleOf(rule, findings)),
+    exceptions,
+    [
+      ...report.notes.map(note => paint("yellow", printableLine(`Note: ${note}`))),
+      ...report.problems.map(problem => paint("red", printableLine(`Incomplete: ${problem}`))),
+      printableLine(`${counted(objects, "object")} in ${context}: ${totals}`),
+    ],
+  ];
+  const paragraphs = sections.filter(lines => lines.length > 0).map(lines => lines.join("\n"));
+  return `${paragraphs.join("\n\n")}\n`;
+}
+
+function rowsOf({ rule, mode, checked, namespaces }: RuleSummary): string[][] {
+  const first = [rule, mode, String(checked)];
+  if (namespaces.length === 0) return [[...first, "-", "0", "0", "0"]];
+  return namespaces.map(({ namespace, violation, excepted, error }, index) => [
+    ...(index === 0 ? first : ["", "", ""]),
+    ...[namespace || "(cluster)", violation, excepted, error].map(String),
+  ]);
+}
+
+function sampleOf(rule: string, all: Finding[]): string[] {
+  const findings = all.filter(finding => finding.rule === rule && finding.status !== "excepted");
+  if (findings.length === 0) return [];
+  const lines = findings
+    .slice(0, SAMPLE)
+    .map(
+      ({ kind, namespace, name, message }) => `  ${kind} ${namespace && `${namespace}/`}${name}: ${message}`,
+    );
+  const hidden = findings.length - lines.length;
+  return [
+    paint("bold", printableLine(rule)),
+    ...lines.map(printableLine),
+    ...(hidden > 0 ? [paint("dim", `  and ${hidden} more; --output json or html has them all`)] : []),
+  ];
+}
