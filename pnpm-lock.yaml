@@ -191,6 +191,9 @@ importers:
       pino:
         specifier: ^10.3.1
         version: 10.4.0
+      tar:
+        specifier: ^7.4.3
+        version: 7.5.24
       typescript:
         specifier: ~5.9.3
         version: 5.9.3

@@ -33,3 +33,14 @@ export const entryPointFlag = {
     describe: "The module's entry file",
   },
 } as const;
+
+/** For a command that says which images the pods run. */
+export const imageFlags = {
+  "image-prefix": {
+    type: "string",
+    requiresArg: true,
+    defaultDescription: "localhost",
+    describe: "Where pepr image --push put the images",
+  },
+  "module-in-image": { type: "boolean", describe: "The images hold the module: see pepr image --with-module" },
+} as const;

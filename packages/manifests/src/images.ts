@@ -11,11 +11,14 @@ export const IMAGE_USER = 65532;
 export const IMAGE_WORKDIR = "/app";
 /** Where an image that has the module baked in keeps it. */
 export const BAKED_MODULE_DIR = `${IMAGE_WORKDIR}/module`;
+/** Where a pod mounts the module's Secret. */
+export const MOUNTED_MODULE_DIR = `${IMAGE_WORKDIR}/load`;
+export const PORT = 3000;
 /** No registry answers to this prefix, so an image of this name can only be one that the user loaded. */
 export const LOCAL_PREFIX = "localhost";
 
-export function hostPath(role: Role): string {
-  return `${IMAGE_WORKDIR}/${HOST_NAMES[role]}/main.cjs`;
+export function hostArguments(role: Role, isModuleInImage: boolean): string[] {
+  return [`${IMAGE_WORKDIR}/${HOST_NAMES[role]}/main.cjs`, isModuleInImage ? BAKED_MODULE_DIR : MOUNTED_MODULE_DIR];
 }
 
 export function imageNames(tag: string, prefix = LOCAL_PREFIX): Record<Role, string> {

@@ -33,6 +33,9 @@ export interface Blueprint {
 /** On every object that belongs to one module. Its value is the module's uuid. */
 export const UUID_LABEL = "pepr.dev/uuid";
 
+/** On a module's ClusterRole: as JSON, the kinds whose objects can carry its finalizer. */
+export const FINALIZES_ANNOTATION = "pepr.dev/finalizes";
+
 /** The metadata of a module's object in `pepr-system`. */
 export function namespacedMetadata(
   uuid: string,

@@ -1,7 +1,7 @@
 import { resourceName, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
 import type { KindRecord, PolicyRule, Registry } from "@pepr/sdk/host";
 import { choose, concat, valuesAt } from "./expression.js";
-import { namespacedMetadata, UUID_LABEL, type Blueprint } from "./object.js";
+import { FINALIZES_ANNOTATION, namespacedMetadata, UUID_LABEL, type Blueprint } from "./object.js";
 import { bindingsOf } from "./release.js";
 import { certificatesSecretName } from "./secrets.js";
 import type { Values } from "./values.js";
@@ -44,6 +44,8 @@ export function accessControl(registry: Registry, values: Values): Blueprint[] {
     subjects: [{ kind: "ServiceAccount", name, namespace: SYSTEM_NAMESPACE }],
   });
 
+  const finalized = [...new Set(bindingsOf(registry, ["finalize"]).map(({ kind }) => JSON.stringify(kind)))];
+  const annotations = { [FINALIZES_ANNOTATION]: `[${finalized.join(",")}]` };
   const webhookRule: PolicyRule = {
     apiGroups: ["admissionregistration.k8s.io"],
     resources: ["mutatingwebhookconfigurations", "validatingwebhookconfigurations"],
@@ -62,7 +64,7 @@ export function accessControl(registry: Registry, values: Values): Blueprint[] {
     },
     {
       file: "cluster-role",
-      object: { apiVersion, kind: "ClusterRole", metadata: global, rules: clusterRules },
+      object: { apiVersion, kind: "ClusterRole", metadata: { ...global, ...(finalized.length > 0 && { annotations }) }, rules: clusterRules },
     },
     { file: "cluster-role-binding", object: binding("ClusterRole", global) },
     {

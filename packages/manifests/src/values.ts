@@ -1,6 +1,6 @@
 import { resourceName } from "@pepr/sdk/host";
 import type { PolicyException, PolicyRule, ValidationMode } from "@pepr/sdk/host";
-import { IMAGE_USER, type Role } from "./images.js";
+import { IMAGE_USER, PORT, type Role } from "./images.js";
 import { moduleRules } from "./rbac.js";
 import { neededRoles, type Release } from "./release.js";
 import { failurePolicyOf, type FailurePolicy } from "./webhooks.js";
@@ -59,8 +59,6 @@ export interface Values {
   admission: AdmissionValues;
   watcher: WorkloadValues;
 }
-
-export const PORT = 3000;
 
 /** The values that a module's own settings imply. */
 export function defaultValues(release: Release): Values {

@@ -1,13 +1,12 @@
 import { resourceName, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
 import { both, choose, commaList, concat, either, envJson, lastOfEach, merge } from "./expression.js";
 import { optional, references, valuesAt, type Expression, type Expressions } from "./expression.js";
-import { BAKED_MODULE_DIR, hostPath, IMAGE_WORKDIR, type Role } from "./images.js";
+import { hostArguments, MOUNTED_MODULE_DIR, PORT, type Role } from "./images.js";
 import { namespacedMetadata, UUID_LABEL, type Blueprint } from "./object.js";
 import type { Release } from "./release.js";
 import { certificatesSecretName, moduleDigest, type PackedModule } from "./secrets.js";
-import { PORT, type Values, type WorkloadValues } from "./values.js";
+import type { Values, WorkloadValues } from "./values.js";
 
-const MOUNTED_MODULE_DIR = `${IMAGE_WORKDIR}/load`;
 const HOSTNAME_LABEL = "kubernetes.io/hostname";
 
 /** One role's pods, and what describes them. */
@@ -39,7 +38,7 @@ export function workload(
   return [
     { file: `${role}-deployment`, when: own.enabled, object: deployment(pods) },
     { file: `${role}-service`, when: own.enabled, object: service },
-    ...(role === "admission" ? [disruptionBudget(pods)] : []),
+    role === "admission" ? disruptionBudget(pods) : lease(pods),
     networkPolicy(pods),
     serviceMonitor(pods),
   ];
@@ -106,7 +105,7 @@ function container(pods: Workload): object {
     name: role === "admission" ? "server" : "watcher",
     image: own.image,
     imagePullPolicy: own.imagePullPolicy,
-    args: [hostPath(role)],
+    args: hostArguments(role, !packed),
     ports: [{ containerPort: PORT }],
     env: environment(pods),
     envFrom: optional(own.envFrom),
@@ -120,7 +119,7 @@ function container(pods: Workload): object {
   };
 }
 
-function environment({ role, release, values, packed, own }: Workload): Expression {
+function environment({ role, release, values, own }: Workload): Expression {
   const { additionalIgnoredNamespaces, certificateSecret, modes, exceptions } = valuesAt(".Values", values);
   const ignored = [
     { name: "PEPR_ADDITIONAL_IGNORED_NAMESPACES", value: commaList(additionalIgnoredNamespaces) },
@@ -128,7 +127,6 @@ function environment({ role, release, values, packed, own }: Workload): Expressi
   const issued = certificatesSecretName(release.registry.module.uuid);
   const required = [
     { name: "PEPR_WATCH_MODE", value: String(role === "watcher") },
-    { name: "DIST_DIR", value: packed ? MOUNTED_MODULE_DIR : BAKED_MODULE_DIR },
     { name: "PEPR_CERTIFICATE_SECRET", value: either(certificateSecret, issued) },
   ];
   const enforcement = envJson({ modes: either(modes, {}), exceptions: either(exceptions, []) });
@@ -146,6 +144,15 @@ function disruptionBudget({ role, own, selector, metadata }: Workload): Blueprin
     file: `${role}-disruption-budget`,
     when: own.enabled,
     object: { apiVersion: "policy/v1", kind: "PodDisruptionBudget", metadata, spec },
+  };
+}
+
+/** The pods could create it, but then no uninstall would remove it. */
+function lease({ role, own, metadata }: Workload): Blueprint {
+  return {
+    file: `${role}-lease`,
+    when: own.enabled,
+    object: { apiVersion: "coordination.k8s.io/v1", kind: "Lease", metadata },
   };
 }
 

@@ -29,6 +29,7 @@ describe("a module's objects", () => {
       "PodDisruptionBudget/pepr-demo",
       "Deployment/pepr-demo-watcher",
       "Service/pepr-demo-watcher",
+      "Lease/pepr-demo-watcher",
       "MutatingWebhookConfiguration/pepr-demo",
       "ValidatingWebhookConfiguration/pepr-demo",
     ]);

@@ -1,10 +1,14 @@
+import { releaseFiles, type ZarfForm } from "@pepr/manifests";
+import { makeImages } from "../image/make-images.js";
+import { buildRelease, writeRelease, type ReleaseOptions } from "../release/release.js";
 import { withProgress } from "../terminal/progress.js";
 import { printableLine } from "../terminal/text.js";
 import { buildLibrary } from "./build-library.js";
-import { buildModule, type BuildOptions } from "./build-module.js";
+import type { BuildOptions } from "./build-module.js";
 import { writeModule } from "./compile.js";
 
-export interface BuildArguments extends BuildOptions {
+export interface BuildArguments extends BuildOptions, ReleaseOptions {
+  zarf?: ZarfForm;
   output: string;
   /** False builds a library. */
   embed?: boolean;
@@ -15,8 +19,14 @@ export async function runBuild(args: BuildArguments): Promise<void> {
     const file = await withProgress("Building the library", () => buildLibrary(args, args.output));
     return console.log(printableLine(`Wrote ${file}`));
   }
-  const built = await withProgress("Building the module", () => buildModule(args));
+  const { built, release } = await buildRelease(args);
+  const files = releaseFiles(release, args.zarf);
   await writeModule(built, args.output);
+  await writeRelease(files, args.output);
+  // Pepr's own flag: it has always made and pushed the image that included files need.
+  if (args.registryInfo && built.registry.module.includedFiles.length > 0) {
+    await makeImages({ ...args, combined: true, withModule: true, push: args.registryInfo }, built);
+  }
 
   const { module, capabilities } = built.registry;
   const bindings = capabilities.flatMap(capability => capability.bindings).length;

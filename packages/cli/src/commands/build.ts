@@ -1,6 +1,6 @@
 import { CliError } from "../cli-error.js";
 import { defineCommand } from "../command.js";
-import { entryPointFlag } from "../flags.js";
+import { entryPointFlag, imageFlags } from "../flags.js";
 
 const text = { type: "string", requiresArg: true } as const;
 
@@ -38,9 +38,12 @@ const deploymentFlags = {
     choices: ["GitHub", "Iron Bank"],
     requiresArg: true,
     conflicts: "registry-info",
-    describe: "A registry of Pepr's images",
+    describe: "Refused: these registries hold no image of this implementation",
   },
   "registry-info": { ...text, alias: "I", describe: "Run <value>/custom-pepr-controller:<version>" },
+  "image-prefix": { ...imageFlags["image-prefix"], conflicts: ["custom-image", "registry", "registry-info"] },
+  "module-in-image": imageFlags["module-in-image"],
+  "no-shared": { type: "boolean", describe: "Leave out the namespace and the CRD, which all modules share" },
 } as const;
 
 export const build = defineCommand({
@@ -72,6 +75,13 @@ export const build = defineCommand({
     );
     if (noEmbed && unusable)
       throw new CliError(`--${unusable} has no effect with --no-embed.`, "Drop one of the two.");
+
+    if (args.registry) {
+      throw new CliError(
+        `The image in the ${args.registry} registry is Pepr's own, and cannot run this build.`,
+        "Make images with pepr image --push PREFIX, and build with --image-prefix PREFIX.",
+      );
+    }
 
     const { runBuild } = await import("../build/run-build.js");
     await runBuild({ ...args, embed: !noEmbed, typeCheck: !noTypeCheck });

@@ -3,7 +3,10 @@ import { audit } from "./audit.js";
 import { build } from "./build.js";
 import { crd } from "./crd.js";
 import { dev } from "./dev.js";
+import { deploy } from "./deploy.js";
+import { destroy } from "./destroy.js";
 import { format } from "./format.js";
+import { image } from "./image.js";
 import { init } from "./init.js";
 import { kfc } from "./kfc.js";
 import { migrate } from "./migrate.js";
@@ -20,6 +23,9 @@ export const commands: Command[] = [
   build,
   test,
   audit,
+  image,
+  deploy,
+  destroy,
   format,
   crd,
   monitor,

@@ -1,0 +1,115 @@
+import { isDeepStrictEqual } from "node:util";
+import { moduleObjects, type Manifest, type WebhookConfiguration } from "@pepr/manifests";
+import type { ClusterClient, ConnectOptions } from "@pepr/runtime";
+import type { ModuleSettings } from "@pepr/sdk/host";
+import type { BuildOptions } from "../build/build-module.js";
+import { CliError } from "../cli-error.js";
+import { withCluster } from "../cluster.js";
+import { buildRelease, type ReleaseOptions } from "../release/release.js";
+import { withProgress } from "../terminal/progress.js";
+import { confirm } from "../terminal/prompt.js";
+import { printableLine } from "../terminal/text.js";
+import { applyObject } from "./apply.js";
+import { describeChange } from "./difference.js";
+import { describeCluster, helmReleaseOf, installedObjects, isWebhookConfiguration } from "./objects.js";
+import { labelOf, resourceOf } from "./objects.js";
+import { awaitRollout } from "./rollout.js";
+import { withCredentials } from "./webhook-credentials.js";
+
+export interface DeployOptions extends BuildOptions, ReleaseOptions, ConnectOptions {
+  /** In seconds. */
+  wait: number;
+  force?: boolean;
+  dryRun?: boolean;
+  yes?: boolean;
+}
+
+/** What the cluster should hold, and what it holds that the module no longer needs. */
+interface Plan {
+  cluster: ClusterClient;
+  module: ModuleSettings;
+  objects: Manifest[];
+  stale: Manifest[];
+  options: DeployOptions;
+}
+
+export function deployModule(options: DeployOptions): Promise<void> {
+  return withCluster(options, async cluster => {
+    const { release } = await buildRelease(options);
+    const { module } = release.registry;
+    const objects = moduleObjects(release);
+    if (!options.dryRun) await confirm(`Deploy ${module.uuid} to ${describeCluster(cluster)}?`, options);
+
+    const installed = await installedObjects(cluster, module.uuid);
+    const helmRelease = helmReleaseOf(installed.filter(({ kind }) => kind === "Deployment"));
+    if (helmRelease && !options.force && !options.dryRun) {
+      throw new CliError(
+        `The Helm release ${helmRelease} holds ${module.uuid}.`,
+        "Use helm upgrade, or pass --force to take the module over.",
+      );
+    }
+    const needed = new Set([...objects.map(labelOf), `Secret/${module.certificateSecret}`]);
+    const plan = { cluster, module, objects, stale: installed.filter(one => !needed.has(labelOf(one))), options };
+    if (options.dryRun) return printDifference(plan);
+
+    await withProgress(`Deploying to ${describeCluster(cluster)}`, update => roll(plan, update));
+    console.log(printableLine(`Deployed ${module.uuid} to ${cluster.contextName}`));
+  });
+}
+
+async function roll(plan: Plan, update: (label: string) => void): Promise<void> {
+  const { cluster, module, objects, stale, options } = plan;
+  const apply = async (object: Manifest, keepRules = false): Promise<void> => {
+    const live = await find(cluster, object);
+    const desired = keepRules && live ? withRulesOf(live, object) : object;
+    await applyObject(cluster, desired, live, { uuid: module.uuid, force: options.force });
+  };
+
+  for (const object of objects) if (!isWebhookConfiguration(object)) await apply(object, isRole(object));
+  const deployments = objects.filter(({ kind }) => kind === "Deployment");
+  await awaitRollout(cluster, deployments, { uuid: module.uuid, seconds: options.wait, update });
+
+  for (const configuration of objects.filter(isWebhookConfiguration)) {
+    update(`Enabling ${labelOf(configuration)}`);
+    await apply(await completed(plan, configuration));
+  }
+  for (const object of stale) {
+    update(`Removing ${labelOf(object)}`);
+    await cluster.delete(resourceOf(object), object.metadata, { propagationPolicy: "Background" });
+  }
+  for (const role of objects.filter(isRole)) await apply(role);
+}
+
+async function printDifference(plan: Plan): Promise<void> {
+  const { cluster, module, objects, stale, options } = plan;
+  const lines: string[] = [];
+  for (const object of objects) {
+    const live = await find(cluster, object);
+    const desired = isWebhookConfiguration(object) ? await completed(plan, object) : object;
+    const dryRun = { uuid: module.uuid, force: options.force, dryRun: true };
+    lines.push(...describeChange(live, live ? await applyObject(cluster, desired, live, dryRun) : object));
+  }
+  lines.push(...stale.flatMap(object => describeChange(object, undefined)));
+  console.log(lines.join("\n") || printableLine(`${module.uuid} is up to date in ${cluster.contextName}`));
+}
+
+async function completed({ cluster, module, objects, stale }: Plan, configuration: Manifest): Promise<Manifest> {
+  const known = [...objects, ...stale].filter(isWebhookConfiguration);
+  const live = (await Promise.all(known.map(one => find(cluster, one)))).filter(one => one !== undefined);
+  return withCredentials(cluster, module, configuration as WebhookConfiguration, live);
+}
+
+function find(cluster: ClusterClient, object: Manifest): Promise<Manifest | undefined> {
+  return cluster.find<Manifest>(resourceOf(object), object.metadata);
+}
+
+function isRole({ kind }: Manifest): boolean {
+  return kind === "Role" || kind === "ClusterRole";
+}
+
+/** The old pods work until the new ones are ready, and need their rights until then. */
+function withRulesOf(live: Manifest, role: Manifest): Manifest {
+  const rules = role.rules as object[];
+  const old = ((live.rules ?? []) as object[]).filter(rule => !rules.some(own => isDeepStrictEqual(own, rule)));
+  return { ...role, rules: [...rules, ...old] };
+}

@@ -1,0 +1,110 @@
+import { FINALIZES_ANNOTATION, storeCrd, systemNamespace, UUID_LABEL, type Manifest } from "@pepr/manifests";
+import { isApiError, pause, type ClusterClient, type ConnectOptions } from "@pepr/runtime";
+import { FINALIZER, resourceName, type KindRecord } from "@pepr/sdk/host";
+import { openModuleFolder, settingsOf } from "../build/module-folder.js";
+import { CliError } from "../cli-error.js";
+import { withCluster } from "../cluster.js";
+import { checkObjectName } from "../release/release.js";
+import { warn, withProgress } from "../terminal/progress.js";
+import { confirm } from "../terminal/prompt.js";
+import { printableLine } from "../terminal/text.js";
+import { describeCluster, helmReleaseOf, installedObjects, isWebhookConfiguration } from "./objects.js";
+import { listAll, resourceOf } from "./objects.js";
+import { podsOf } from "./pods.js";
+import { POLL_MS } from "./rollout.js";
+
+export interface DestroyOptions extends ConnectOptions {
+  uuid?: string;
+  deleteData?: boolean;
+  yes?: boolean;
+}
+
+const STORE = { apiVersion: "pepr.dev/v1", kind: "PeprStore" };
+/** Longer than the pods' grace period. One that outlasts it is on a node that does not answer. */
+const POD_EXIT_MS = 60_000;
+
+export async function destroyModule(options: DestroyOptions): Promise<void> {
+  const { uuid = settingsOf(openModuleFolder({})).uuid, deleteData } = options;
+  checkObjectName("The uuid", uuid);
+  await withCluster(options, async cluster => {
+    const installed = await installedObjects(cluster, uuid);
+    const hasData = (await storesOf(cluster, uuid)).length > 0;
+    if (installed.length === 0 && !hasData) {
+      throw new CliError(`${describeCluster(cluster)} has no module ${uuid}.`, "pepr uuid lists those that it has.");
+    }
+    const extent = deleteData ? ", with its stored data (and pepr-system, if no other module uses it)" : "";
+    await confirm(`Remove ${uuid} from ${describeCluster(cluster)}${extent}?`, options);
+
+    await withProgress("Removing the webhooks", update => removeObjects(cluster, uuid, installed, update));
+    const removedShared = deleteData && (await removeData(cluster, uuid));
+    console.log(printableLine(`Removed ${uuid} from ${cluster.contextName}`));
+    if (removedShared) console.log("No module was left, so the namespace and the CRD were removed too.");
+    if (hasData && !deleteData) console.log(`Its stored data remains. To delete it: pepr destroy ${uuid} --delete-data`);
+
+    const helmRelease = helmReleaseOf(installed);
+    if (helmRelease) warn(`Helm still records the release ${helmRelease}. Run helm uninstall too.`);
+    await reportFinalizers(cluster, installed);
+  });
+}
+
+async function removeObjects(
+  cluster: ClusterClient,
+  uuid: string,
+  installed: Manifest[],
+  update: (label: string) => void,
+): Promise<void> {
+  const isFirst = (object: Manifest): boolean => isWebhookConfiguration(object) || object.kind === "Deployment";
+  await remove(cluster, installed.filter(isFirst));
+  // Until they exit, the pods need their rights to flush the store.
+  update("Waiting for the pods to exit");
+  const deadline = performance.now() + POD_EXIT_MS;
+  while ((await podsOf(cluster, uuid)).length > 0 && performance.now() < deadline) await pause(POLL_MS);
+  update("Removing the rest");
+  await remove(
+    cluster,
+    installed.filter(object => !isFirst(object)),
+  );
+}
+
+/** Returns whether the shared objects went too. */
+async function removeData(cluster: ClusterClient, uuid: string): Promise<boolean> {
+  await remove(cluster, await storesOf(cluster, uuid));
+  const others = [
+    ...(await listAll(cluster, { apiVersion: "apps/v1", kind: "Deployment" }, { labelSelector: UUID_LABEL })),
+    ...(await listAll(cluster, STORE, { namespace: undefined })),
+  ];
+  if (others.length === 0) await remove(cluster, [storeCrd(), systemNamespace()]);
+  return others.length === 0;
+}
+
+async function storesOf(cluster: ClusterClient, uuid: string): Promise<Manifest[]> {
+  const names = ["store", "schedule", "watch"].map(suffix => `${resourceName(uuid)}-${suffix}`);
+  return (await listAll(cluster, STORE)).filter(({ metadata }) => names.includes(metadata.name));
+}
+
+async function remove(cluster: ClusterClient, objects: Manifest[]): Promise<void> {
+  for (const object of objects) {
+    await cluster.delete(resourceOf(object), object.metadata, { propagationPolicy: "Background" });
+  }
+}
+
+/** All modules use the same finalizer, and it stands for cleanup that has not run, so it is only listed. */
+async function reportFinalizers(cluster: ClusterClient, installed: Manifest[]): Promise<void> {
+  const role = installed.find(({ kind }) => kind === "ClusterRole");
+  const held: string[] = [];
+  for (const kind of JSON.parse(role?.metadata.annotations?.[FINALIZES_ANNOTATION] ?? "[]") as KindRecord[]) {
+    try {
+      for await (const { metadata } of cluster.list(await cluster.discover(kind))) {
+        if (!metadata?.finalizers?.includes(FINALIZER)) continue;
+        held.push(`  ${kind.kind} ${[metadata.namespace, metadata.name].filter(Boolean).join("/")}`);
+      }
+    } catch (error) {
+      if (!isApiError(error, 404)) throw error;
+    }
+  }
+  if (held.length === 0) return;
+  warn(
+    `These objects still have the finalizer ${FINALIZER}, so deleting one will hang:\n${held.join("\n")}\n` +
+      "Deploy the module again to finalize them, or remove the finalizer with kubectl edit.",
+  );
+}

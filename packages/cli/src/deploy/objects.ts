@@ -1,0 +1,93 @@
+import { UUID_LABEL, type Manifest } from "@pepr/manifests";
+import { isApiError, type ClusterClient, type ListScope, type Resource } from "@pepr/runtime";
+import { pluralOf, resourceName, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
+
+const RBAC = "rbac.authorization.k8s.io/v1";
+const ADMISSION = "admissionregistration.k8s.io/v1";
+
+interface OwnedKind {
+  apiVersion: string;
+  kind: string;
+  isClusterScoped?: boolean;
+  /** What follows `pepr-<uuid>` in the names of Pepr's own objects, most of which have no label. */
+  suffixes: string[];
+}
+
+/** In the order to delete them: what calls the pods, the pods, and then what they use. */
+const OWNED_KINDS: OwnedKind[] = [
+  { apiVersion: ADMISSION, kind: "ValidatingWebhookConfiguration", isClusterScoped: true, suffixes: [""] },
+  { apiVersion: ADMISSION, kind: "MutatingWebhookConfiguration", isClusterScoped: true, suffixes: [""] },
+  { apiVersion: "apps/v1", kind: "Deployment", suffixes: [] },
+  { apiVersion: "v1", kind: "Service", suffixes: ["", "-watcher"] },
+  { apiVersion: "policy/v1", kind: "PodDisruptionBudget", suffixes: [] },
+  { apiVersion: "networking.k8s.io/v1", kind: "NetworkPolicy", suffixes: [] },
+  { apiVersion: "monitoring.coreos.com/v1", kind: "ServiceMonitor", suffixes: [] },
+  { apiVersion: "coordination.k8s.io/v1", kind: "Lease", suffixes: ["-watcher"] },
+  { apiVersion: "v1", kind: "Secret", suffixes: ["-tls", "-module", "-api-path", "-api-token"] },
+  { apiVersion: RBAC, kind: "RoleBinding", suffixes: ["-store"] },
+  { apiVersion: RBAC, kind: "Role", suffixes: ["-store"] },
+  { apiVersion: "v1", kind: "ServiceAccount", suffixes: [""] },
+  { apiVersion: RBAC, kind: "ClusterRoleBinding", isClusterScoped: true, suffixes: [""] },
+  { apiVersion: RBAC, kind: "ClusterRole", isClusterScoped: true, suffixes: [""] },
+];
+
+export function resourceOf({ apiVersion, kind }: Pick<Manifest, "apiVersion" | "kind">): Resource {
+  const [version, group = ""] = apiVersion.split("/").reverse();
+  return { group, version: version!, kind, plural: pluralOf(kind) };
+}
+
+export function labelOf({ kind, metadata }: Manifest): string {
+  return `${kind}/${metadata.name}`;
+}
+
+export function isWebhookConfiguration({ kind }: Pick<Manifest, "kind">): boolean {
+  return kind.endsWith("WebhookConfiguration");
+}
+
+/** Objects in `pepr-system`, unless the scope says otherwise. A kind that is not served has none. */
+export async function listAll<T extends Manifest = Manifest>(
+  cluster: ClusterClient,
+  type: Pick<Manifest, "apiVersion" | "kind">,
+  scope: ListScope = {},
+): Promise<T[]> {
+  const objects: T[] = [];
+  try {
+    for await (const object of cluster.list<T>(resourceOf(type), { namespace: SYSTEM_NAMESPACE, ...scope })) {
+      objects.push(object);
+    }
+  } catch (error) {
+    if (!isApiError(error, 404)) throw error;
+  }
+  return objects;
+}
+
+/** A module's objects in the cluster, whoever installed them, in the order to delete them. Not its data. */
+export async function installedObjects(cluster: ClusterClient, uuid: string): Promise<Manifest[]> {
+  const name = resourceName(uuid);
+  const byKind = OWNED_KINDS.map(async type => {
+    const namespace = type.isClusterScoped ? undefined : SYSTEM_NAMESPACE;
+    const labelled = await listAll(cluster, type, { namespace, labelSelector: `${UUID_LABEL}=${uuid}` });
+    const named = await Promise.all(
+      type.suffixes.map(suffix => cluster.find<Manifest>(resourceOf(type), { name: name + suffix, namespace })),
+    );
+    return [
+      // The webhooks of `pepr dev` have the label too, under another name.
+      ...labelled.filter(({ metadata }) => !type.isClusterScoped || metadata.name === name),
+      ...named.filter(object => object !== undefined).filter(isUnclaimed),
+    ];
+  });
+  return (await Promise.all(byKind)).flat();
+}
+
+/** Not if it has a module's label, nor if cert-manager made it for the user. */
+function isUnclaimed({ metadata }: Manifest): boolean {
+  return !metadata.labels?.[UUID_LABEL] && !metadata.annotations?.["cert-manager.io/certificate-name"];
+}
+
+export function helmReleaseOf(objects: Manifest[]): string | undefined {
+  return objects.map(({ metadata }) => metadata.annotations?.["meta.helm.sh/release-name"]).find(Boolean);
+}
+
+export function describeCluster({ contextName, server }: ClusterClient): string {
+  return `${contextName} (${server})`;
+}

@@ -1,0 +1,91 @@
+import { LOCAL_PREFIX, type Manifest } from "@pepr/manifests";
+import { objectPath, type ClusterClient } from "@pepr/runtime";
+import { resourceName, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
+import { listAll, resourceOf } from "./objects.js";
+
+export interface Condition {
+  type: string;
+  status: string;
+  message?: string;
+}
+
+export interface Pod extends Manifest {
+  metadata: Manifest["metadata"] & { deletionTimestamp?: string };
+  spec: { containers: [{ name: string; image: string }] };
+  status: {
+    conditions?: Condition[];
+    containerStatuses?: {
+      name: string;
+      ready: boolean;
+      restartCount: number;
+      state: { waiting?: { reason: string; message?: string } };
+      lastState: { terminated?: { reason: string; exitCode: number } };
+    }[];
+  };
+}
+
+/** Why a pod is not ready, as far as its status says. */
+export interface Trouble {
+  reason: string;
+  fix?: string;
+  /** Waiting longer will not help. */
+  isFinal?: boolean;
+}
+
+const POD = { apiVersion: "v1", kind: "Pod" };
+const FAILED_PULLS = ["ErrImagePull", "ImagePullBackOff", "ErrImageNeverPull", "InvalidImageName"];
+const CRASHES_TO_GIVE_UP = 2;
+const LOG_LINES = 5;
+
+export function podsOf(cluster: ClusterClient, uuid: string): Promise<Pod[]> {
+  const name = resourceName(uuid);
+  const roles = { admission: name, watcher: `${name}-watcher` };
+  const lists = Object.entries(roles).map(([role, app]) =>
+    listAll<Pod>(cluster, POD, { labelSelector: `app=${app},pepr.dev/controller=${role}` }),
+  );
+  return Promise.all(lists).then(pods => pods.flat());
+}
+
+export function troubleOf({ spec, status }: Pod): Trouble | undefined {
+  const [{ name, image }] = spec.containers;
+  const container = status.containerStatuses?.find(entry => entry.name === name);
+  if (container?.ready) return undefined;
+  const { waiting } = container?.state ?? {};
+  if (waiting && FAILED_PULLS.includes(waiting.reason)) {
+    const isLocal = image.startsWith(`${LOCAL_PREFIX}/`);
+    const detail = isLocal ? "no registry has it" : (waiting.message ?? waiting.reason);
+    return { reason: `cannot pull ${image}: ${detail}`, fix: pullFix(isLocal), isFinal: isLocal };
+  }
+  const crash = container?.lastState.terminated;
+  if (container && crash) {
+    const isFinal = container.restartCount >= CRASHES_TO_GIVE_UP;
+    return { reason: `exited with code ${crash.exitCode} (${crash.reason})`, isFinal };
+  }
+  const unmet = status.conditions?.find(({ status, message }) => status !== "True" && message);
+  if (waiting) return { reason: waiting.message ?? waiting.reason };
+  return { reason: container ? "is not ready" : (unmet?.message ?? "is pending") };
+}
+
+function pullFix(isLocal: boolean): string {
+  const push = "  pepr image --push PREFIX\n  pepr deploy --image-prefix PREFIX [--pull-secret NAME]";
+  if (!isLocal) return `Push the images, and name a pull secret if the registry is private:\n${push}`;
+  return [
+    "Build the images and load them into the cluster, then deploy again:",
+    "  pepr image    # add --with-module if you deploy with --module-in-image",
+    "  for file in dist/images/*.tar; do kind load image-archive $file; done    # or: k3d image import $file",
+    `Or push them to a registry that the cluster can reach:\n${push}`,
+  ].join("\n");
+}
+
+/** The pod's latest warning events and log lines. Whatever cannot be read is left out. */
+export async function evidenceOf(cluster: ClusterClient, { metadata, spec }: Pod): Promise<string[]> {
+  const fieldSelector = `involvedObject.name=${metadata.name},type=Warning`;
+  const events = await listAll(cluster, { apiVersion: "v1", kind: "Event" }, { fieldSelector }).catch(() => []);
+  const log = await cluster
+    .requestText({
+      path: objectPath(resourceOf(POD), { name: metadata.name, namespace: SYSTEM_NAMESPACE }, "log"),
+      query: { container: spec.containers[0].name, tailLines: LOG_LINES },
+    })
+    .catch(() => "");
+  return [...events.slice(-2).map(({ message }) => String(message)), ...log.split("\n").filter(Boolean)];
+}

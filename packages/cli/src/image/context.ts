@@ -1,0 +1,70 @@
+import { chmod, copyFile, mkdir, rm, stat, writeFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { dirname, join, relative } from "node:path";
+import { BAKED_MODULE_DIR, HOST_NAMES, hostArguments, IMAGE_USER, IMAGE_WORKDIR, PORT } from "@pepr/manifests";
+import type { Role } from "@pepr/manifests";
+import { writeModule, type CompiledModule } from "../build/compile.js";
+import { filesUnder, includedFiles } from "./included-files.js";
+
+export interface ImagePlan {
+  name: string;
+  /** The first is the one that runs by default. */
+  roles: [Role, ...Role[]];
+  baked: CompiledModule | undefined;
+}
+
+/** How a container of the image starts, in the image configuration's spelling. */
+export function containerConfig({ roles, baked }: ImagePlan): {
+  WorkingDir: string;
+  User: string;
+  Entrypoint: string[];
+  Cmd: string[];
+} {
+  return {
+    WorkingDir: IMAGE_WORKDIR,
+    User: `${IMAGE_USER}:${IMAGE_USER}`,
+    Entrypoint: ["node"],
+    Cmd: hostArguments(roles[0], Boolean(baked)),
+  };
+}
+
+/** Writes a Dockerfile, and in `app` all that the image adds to its base. */
+export async function writeContext(plan: ImagePlan, base: string, folder: string): Promise<void> {
+  await rm(folder, { recursive: true, force: true });
+  const app = join(folder, IMAGE_WORKDIR);
+  for (const role of plan.roles) {
+    const manifest = createRequire(import.meta.url).resolve(`@pepr/${HOST_NAMES[role]}/package.json`);
+    const source = join(dirname(manifest), "standalone");
+    for (const file of filesUnder(source)) await copy(file, join(app, HOST_NAMES[role], relative(source, file)));
+  }
+  if (plan.baked) {
+    await writeModule(plan.baked, join(folder, BAKED_MODULE_DIR));
+    for (const file of includedFiles(plan.baked.registry.module)) await copy(file, join(app, file));
+  }
+  await makeReadable(folder, filesUnder(app));
+
+  const { WorkingDir, User, Entrypoint, Cmd } = containerConfig(plan);
+  const lines = [
+    `FROM ${base}`,
+    `WORKDIR ${WorkingDir}`,
+    `COPY app ${WorkingDir}`,
+    `USER ${User}`,
+    `EXPOSE ${PORT}`,
+    `ENTRYPOINT ${JSON.stringify(Entrypoint)}`,
+    `CMD ${JSON.stringify(Cmd)}`,
+  ];
+  await writeFile(join(folder, "Dockerfile"), `${lines.join("\n")}\n`);
+}
+
+async function copy(from: string, to: string): Promise<void> {
+  await mkdir(dirname(to), { recursive: true });
+  await copyFile(from, to);
+}
+
+/** The pods' user owns none of the files, whatever the builder's umask. */
+async function makeReadable(root: string, files: string[]): Promise<void> {
+  for (const file of files) {
+    await chmod(file, (await stat(file)).mode & 0o100 ? 0o755 : 0o644);
+    for (let folder = dirname(file); relative(root, folder); folder = dirname(folder)) await chmod(folder, 0o755);
+  }
+}

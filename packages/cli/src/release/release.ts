@@ -1,0 +1,75 @@
+import { mkdir, rm, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { releaseWarnings, type Release } from "@pepr/manifests";
+import { LOG_LEVELS } from "@pepr/sdk/host";
+import { buildModule, type BuildOptions } from "../build/build-module.js";
+import type { CompiledModule } from "../build/compile.js";
+import { CliError } from "../cli-error.js";
+import { checkImageName, combinedImageName, separateImageNames } from "../image/names.js";
+import { warn, withProgress } from "../terminal/progress.js";
+
+export interface ReleaseOptions {
+  /** One image that holds both hosts. */
+  customImage?: string;
+  registryInfo?: string;
+  imagePrefix?: string;
+  moduleInImage?: boolean;
+  withPullSecret?: string;
+  customName?: string;
+  noShared?: boolean;
+}
+
+const OBJECT_NAME = /^[a-z0-9]([a-z0-9.-]{0,200}[a-z0-9])?$/;
+
+/** Builds the module in the current folder, decides how it is deployed, and prints the warnings. */
+export async function buildRelease(
+  options: BuildOptions & ReleaseOptions,
+): Promise<{ built: CompiledModule; release: Release }> {
+  const { withPullSecret, moduleInImage, customImage, registryInfo } = options;
+  const customName = options.customName ?? (process.env.PEPR_CUSTOM_BUILD_NAME || undefined);
+  const logLevel = process.env.LOG_LEVEL?.toLowerCase();
+  checkObjectName("The custom name", customName);
+  checkObjectName("The pull secret", withPullSecret);
+  for (const name of [customImage, registryInfo, options.imagePrefix]) checkImageName(name);
+  if (logLevel && !LOG_LEVELS.some(level => level === logLevel)) {
+    throw new CliError(`LOG_LEVEL is "${logLevel}".`, `Unset it, or choose one of ${LOG_LEVELS.join(", ")}.`);
+  }
+  // Modules read it while they load.
+  if (customName) process.env.PEPR_CUSTOM_BUILD_NAME = customName;
+
+  const built = await withProgress("Building the module", () => buildModule(options));
+  const { module } = built.registry;
+  const single = customImage ?? (registryInfo && combinedImageName(module, registryInfo));
+  const release: Release = {
+    registry: logLevel ? { ...built.registry, module: { ...module, logLevel } } : built.registry,
+    bundle: Buffer.from(built.code),
+    sourceMap: built.map,
+    images: single
+      ? { admission: single, watcher: single }
+      : separateImageNames(options.imagePrefix, moduleInImage ? built.registry : undefined),
+    pullSecrets: withPullSecret ? [withPullSecret] : [],
+    isModuleInImage: moduleInImage,
+    omitShared: options.noShared,
+    customName,
+  };
+  releaseWarnings(release).forEach(warn);
+  if (module.includedFiles.length > 0 && !single && !moduleInImage) {
+    warn("These images do not hold the includedFiles. Run pepr image --with-module, and pass --module-in-image.");
+  }
+  return { built, release };
+}
+
+export function checkObjectName(what: string, name: string | undefined): void {
+  if (name === undefined || OBJECT_NAME.test(name)) return;
+  throw new CliError(`${what} "${name}" is not a Kubernetes name.`, "Use lower-case letters, digits and hyphens.");
+}
+
+export async function writeRelease(files: Record<string, string>, output: string): Promise<void> {
+  // Helm would install a template that an earlier build left.
+  const chart = dirname(Object.keys(files).find(path => path.endsWith("/Chart.yaml"))!);
+  await rm(join(output, chart, "templates"), { recursive: true, force: true });
+  for (const [path, text] of Object.entries(files)) {
+    await mkdir(dirname(join(output, path)), { recursive: true });
+    await writeFile(join(output, path), text);
+  }
+}
