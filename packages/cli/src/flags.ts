@@ -42,5 +42,8 @@ export const imageFlags = {
     defaultDescription: "localhost",
     describe: "Where pepr image --push put the images",
   },
-  "module-in-image": { type: "boolean", describe: "The images hold the module: see pepr image --with-module" },
+  "module-in-image": {
+    type: "boolean",
+    describe: "The images hold the module: see pepr image --with-module",
+  },
 } as const;

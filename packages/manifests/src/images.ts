@@ -18,7 +18,10 @@ export const PORT = 3000;
 export const LOCAL_PREFIX = "localhost";
 
 export function hostArguments(role: Role, isModuleInImage: boolean): string[] {
-  return [`${IMAGE_WORKDIR}/${HOST_NAMES[role]}/main.cjs`, isModuleInImage ? BAKED_MODULE_DIR : MOUNTED_MODULE_DIR];
+  return [
+    `${IMAGE_WORKDIR}/${HOST_NAMES[role]}/main.cjs`,
+    isModuleInImage ? BAKED_MODULE_DIR : MOUNTED_MODULE_DIR,
+  ];
 }
 
 export function imageNames(tag: string, prefix = LOCAL_PREFIX): Record<Role, string> {

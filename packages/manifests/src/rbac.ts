@@ -64,7 +64,12 @@ export function accessControl(registry: Registry, values: Values): Blueprint[] {
     },
     {
       file: "cluster-role",
-      object: { apiVersion, kind: "ClusterRole", metadata: { ...global, ...(finalized.length > 0 && { annotations }) }, rules: clusterRules },
+      object: {
+        apiVersion,
+        kind: "ClusterRole",
+        metadata: { ...global, ...(finalized.length > 0 && { annotations }) },
+        rules: clusterRules,
+      },
     },
     { file: "cluster-role-binding", object: binding("ClusterRole", global) },
     {

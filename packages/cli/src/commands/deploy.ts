@@ -23,7 +23,12 @@ export const deploy = defineCommand({
     ...imageFlags,
     force: { alias: "f", type: "boolean", describe: "Take over fields that another tool has set" },
     "dry-run": { type: "boolean", describe: "Print the difference, and change nothing" },
-    wait: { type: "number", requiresArg: true, defaultDescription: "180", describe: "Seconds to wait for the pods" },
+    wait: {
+      type: "number",
+      requiresArg: true,
+      defaultDescription: "180",
+      describe: "Seconds to wait for the pods",
+    },
     "pull-secret": {
       ...text,
       alias: "p",
@@ -53,7 +58,11 @@ export const deploy = defineCommand({
     const { wait = 180 } = args;
     if (!(wait > 0)) throw new CliError(`--wait is ${wait}.`, "Give a number of seconds above 0.");
     const { deployModule } = await import("../deploy/deploy.js");
-    const release = { customImage: args.image, withPullSecret: args.pullSecret, typeCheck: !args.noTypeCheck };
+    const release = {
+      customImage: args.image,
+      withPullSecret: args.pullSecret,
+      typeCheck: !args.noTypeCheck,
+    };
     await deployModule({ ...args, ...release, wait });
   },
 });

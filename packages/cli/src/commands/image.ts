@@ -7,8 +7,16 @@ export const image = defineCommand({
   usage: "image",
   summary: "Build the admission server's and the watcher's images",
   flags: {
-    base: { ...text, defaultDescription: "node:22-alpine", describe: "An image or an archive that has Node.js" },
-    platform: { ...text, defaultDescription: "this machine's", describe: "The nodes' platform, as linux/arm64" },
+    base: {
+      ...text,
+      defaultDescription: "node:22-alpine",
+      describe: "An image or an archive that has Node.js",
+    },
+    platform: {
+      ...text,
+      defaultDescription: "this machine's",
+      describe: "The nodes' platform, as linux/arm64",
+    },
     push: { ...text, describe: "Push under this prefix, and write no archive" },
     "with-module": { type: "boolean", describe: "Bake in the module and its includedFiles" },
     combined: { type: "boolean", describe: "One image with both hosts, for --image and --registry-info" },

@@ -44,7 +44,8 @@ export async function applyObject(
     });
   } catch (cause) {
     const problem = `Cannot apply ${labelOf(object)}: ${isApiError(cause) && cause.status?.message}`;
-    if (isApiError(cause, 409)) throw new CliError(problem, "Pass --force to take those fields over.", { cause });
+    if (isApiError(cause, 409))
+      throw new CliError(problem, "Pass --force to take those fields over.", { cause });
     if (isApiError(cause, 400, 422)) throw new CliError(problem, "Correct the setting behind it.", { cause });
     if (isApiError(cause, 404) && object.kind === "ServiceMonitor") {
       const fix = "Install the Prometheus Operator, or turn off pepr.serviceMonitors.";
@@ -57,7 +58,9 @@ export async function applyObject(
 /** Makes an earlier installer's fields ours, so that the apply removes those that we do not set. */
 function adoptedFields(live: Manifest): object[] | undefined {
   const entries = (live.metadata as { managedFields?: ManagedFields[] }).managedFields ?? [];
-  const inherited = entries.filter(({ manager, subresource }) => INSTALLERS.includes(manager) && !subresource);
+  const inherited = entries.filter(
+    ({ manager, subresource }) => INSTALLERS.includes(manager) && !subresource,
+  );
   if (inherited.length === 0 || entries.some(({ manager }) => manager === MANAGER)) return undefined;
   const fieldsV1 = inherited.map(entry => entry.fieldsV1).reduce(union);
   return [

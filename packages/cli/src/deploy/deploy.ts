@@ -49,7 +49,13 @@ export function deployModule(options: DeployOptions): Promise<void> {
       );
     }
     const needed = new Set([...objects.map(labelOf), `Secret/${module.certificateSecret}`]);
-    const plan = { cluster, module, objects, stale: installed.filter(one => !needed.has(labelOf(one))), options };
+    const plan = {
+      cluster,
+      module,
+      objects,
+      stale: installed.filter(one => !needed.has(labelOf(one))),
+      options,
+    };
     if (options.dryRun) return printDifference(plan);
 
     await withProgress(`Deploying to ${describeCluster(cluster)}`, update => roll(plan, update));
@@ -93,7 +99,10 @@ async function printDifference(plan: Plan): Promise<void> {
   console.log(lines.join("\n") || printableLine(`${module.uuid} is up to date in ${cluster.contextName}`));
 }
 
-async function completed({ cluster, module, objects, stale }: Plan, configuration: Manifest): Promise<Manifest> {
+async function completed(
+  { cluster, module, objects, stale }: Plan,
+  configuration: Manifest,
+): Promise<Manifest> {
   const known = [...objects, ...stale].filter(isWebhookConfiguration);
   const live = (await Promise.all(known.map(one => find(cluster, one)))).filter(one => one !== undefined);
   return withCredentials(cluster, module, configuration as WebhookConfiguration, live);
@@ -110,6 +119,8 @@ function isRole({ kind }: Manifest): boolean {
 /** The old pods work until the new ones are ready, and need their rights until then. */
 function withRulesOf(live: Manifest, role: Manifest): Manifest {
   const rules = role.rules as object[];
-  const old = ((live.rules ?? []) as object[]).filter(rule => !rules.some(own => isDeepStrictEqual(own, rule)));
+  const old = ((live.rules ?? []) as object[]).filter(
+    rule => !rules.some(own => isDeepStrictEqual(own, rule)),
+  );
   return { ...role, rules: [...rules, ...old] };
 }

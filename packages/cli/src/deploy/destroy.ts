@@ -30,7 +30,10 @@ export async function destroyModule(options: DestroyOptions): Promise<void> {
     const installed = await installedObjects(cluster, uuid);
     const hasData = (await storesOf(cluster, uuid)).length > 0;
     if (installed.length === 0 && !hasData) {
-      throw new CliError(`${describeCluster(cluster)} has no module ${uuid}.`, "pepr uuid lists those that it has.");
+      throw new CliError(
+        `${describeCluster(cluster)} has no module ${uuid}.`,
+        "pepr uuid lists those that it has.",
+      );
     }
     const extent = deleteData ? ", with its stored data (and pepr-system, if no other module uses it)" : "";
     await confirm(`Remove ${uuid} from ${describeCluster(cluster)}${extent}?`, options);
@@ -39,7 +42,8 @@ export async function destroyModule(options: DestroyOptions): Promise<void> {
     const removedShared = deleteData && (await removeData(cluster, uuid));
     console.log(printableLine(`Removed ${uuid} from ${cluster.contextName}`));
     if (removedShared) console.log("No module was left, so the namespace and the CRD were removed too.");
-    if (hasData && !deleteData) console.log(`Its stored data remains. To delete it: pepr destroy ${uuid} --delete-data`);
+    if (hasData && !deleteData)
+      console.log(`Its stored data remains. To delete it: pepr destroy ${uuid} --delete-data`);
 
     const helmRelease = helmReleaseOf(installed);
     if (helmRelease) warn(`Helm still records the release ${helmRelease}. Run helm uninstall too.`);
@@ -53,7 +57,8 @@ async function removeObjects(
   installed: Manifest[],
   update: (label: string) => void,
 ): Promise<void> {
-  const isFirst = (object: Manifest): boolean => isWebhookConfiguration(object) || object.kind === "Deployment";
+  const isFirst = (object: Manifest): boolean =>
+    isWebhookConfiguration(object) || object.kind === "Deployment";
   await remove(cluster, installed.filter(isFirst));
   // Until they exit, the pods need their rights to flush the store.
   update("Waiting for the pods to exit");

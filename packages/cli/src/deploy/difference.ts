@@ -12,7 +12,9 @@ export function describeChange(before: Manifest | undefined, after: Manifest | u
   const [old, next] = [shown(before), shown(after)];
   const lines = jsonPatch.compare(old, next).flatMap(change => {
     const line = (sign: string, from: object): string =>
-      printableLine(`    ${sign} ${change.path}: ${JSON.stringify(jsonPatch.getValueByPointer(from, change.path))}`);
+      printableLine(
+        `    ${sign} ${change.path}: ${JSON.stringify(jsonPatch.getValueByPointer(from, change.path))}`,
+      );
     return [
       ...(change.op === "add" ? [] : [paint("red", line("-", old))]),
       ...(change.op === "remove" ? [] : [paint("green", line("+", next))]),

@@ -68,7 +68,9 @@ export async function installedObjects(cluster: ClusterClient, uuid: string): Pr
     const namespace = type.isClusterScoped ? undefined : SYSTEM_NAMESPACE;
     const labelled = await listAll(cluster, type, { namespace, labelSelector: `${UUID_LABEL}=${uuid}` });
     const named = await Promise.all(
-      type.suffixes.map(suffix => cluster.find<Manifest>(resourceOf(type), { name: name + suffix, namespace })),
+      type.suffixes.map(suffix =>
+        cluster.find<Manifest>(resourceOf(type), { name: name + suffix, namespace }),
+      ),
     );
     return [
       // The webhooks of `pepr dev` have the label too, under another name.

@@ -80,7 +80,9 @@ function pullFix(isLocal: boolean): string {
 /** The pod's latest warning events and log lines. Whatever cannot be read is left out. */
 export async function evidenceOf(cluster: ClusterClient, { metadata, spec }: Pod): Promise<string[]> {
   const fieldSelector = `involvedObject.name=${metadata.name},type=Warning`;
-  const events = await listAll(cluster, { apiVersion: "v1", kind: "Event" }, { fieldSelector }).catch(() => []);
+  const events = await listAll(cluster, { apiVersion: "v1", kind: "Event" }, { fieldSelector }).catch(
+    () => [],
+  );
   const log = await cluster
     .requestText({
       path: objectPath(resourceOf(POD), { name: metadata.name, namespace: SYSTEM_NAMESPACE }, "log"),

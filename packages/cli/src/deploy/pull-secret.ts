@@ -17,10 +17,17 @@ export interface PullSecretOptions extends ConnectOptions {
 
 /** Creates or updates the Secret, and the namespace if need be. Modules can share it, so none owns it. */
 export async function createPullSecret(options: PullSecretOptions): Promise<void> {
-  const { pullSecret: name, dockerUsername: username, dockerPassword: password, dockerEmail: email } = options;
+  const {
+    pullSecret: name,
+    dockerUsername: username,
+    dockerPassword: password,
+    dockerEmail: email,
+  } = options;
   checkObjectName("The pull secret", name);
   const base64 = (text: string): string => Buffer.from(text).toString("base64");
-  const auths = { [options.dockerServer]: { username, password, email, auth: base64(`${username}:${password}`) } };
+  const auths = {
+    [options.dockerServer]: { username, password, email, auth: base64(`${username}:${password}`) },
+  };
   const secret = {
     apiVersion: "v1",
     kind: "Secret",

@@ -34,7 +34,9 @@ export async function awaitRollout(
   const deadline = performance.now() + seconds * 1000;
   await retryFailedPods(cluster, uuid);
   for (let shown = ""; ; await pause(POLL_MS)) {
-    const all = await Promise.all(deployments.map(one => cluster.get<Deployment>(resourceOf(one), one.metadata)));
+    const all = await Promise.all(
+      deployments.map(one => cluster.get<Deployment>(resourceOf(one), one.metadata)),
+    );
     const pending = all.filter(deployment => !isRolledOut(deployment));
     if (pending.length === 0) return;
 
@@ -75,7 +77,9 @@ async function newPods(cluster: ClusterClient, uuid: string, deployments: Deploy
     if (status.observedGeneration !== metadata.generation) continue;
     const labelSelector = `app=${metadata.name}`;
     const sets = await listAll(cluster, { apiVersion: "apps/v1", kind: "ReplicaSet" }, { labelSelector });
-    const current = sets.find(set => set.metadata.annotations?.[REVISION] === metadata.annotations?.[REVISION]);
+    const current = sets.find(
+      set => set.metadata.annotations?.[REVISION] === metadata.annotations?.[REVISION],
+    );
     hashes.push(current?.metadata.labels?.["pod-template-hash"]);
   }
   return (await podsOf(cluster, uuid)).filter(
@@ -83,11 +87,19 @@ async function newPods(cluster: ClusterClient, uuid: string, deployments: Deploy
   );
 }
 
-async function podFailure(cluster: ClusterClient, pod: Pod, trouble: Trouble, opening: string): Promise<CliError> {
+async function podFailure(
+  cluster: ClusterClient,
+  pod: Pod,
+  trouble: Trouble,
+  opening: string,
+): Promise<CliError> {
   const message = `${opening} ${pod.metadata.name} ${trouble.reason}.`;
   if (trouble.fix) return new CliError(message, trouble.fix);
   const evidence = (await evidenceOf(cluster, pod)).map(line => `  ${line}`);
-  return new CliError(message, [...evidence, "Mend that and deploy again. The webhooks are as they were."].join("\n"));
+  return new CliError(
+    message,
+    [...evidence, "Mend that and deploy again. The webhooks are as they were."].join("\n"),
+  );
 }
 
 function deploymentFailure({ metadata, status }: Deployment, seconds: number): CliError {

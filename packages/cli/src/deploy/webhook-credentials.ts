@@ -15,7 +15,10 @@ export async function withCredentials(
 ): Promise<WebhookConfiguration> {
   const dataOf = async (name: string): Promise<Record<string, string>> => {
     const secrets = resourceOf({ apiVersion: "v1", kind: "Secret" });
-    const secret = await cluster.find<{ data?: Record<string, string> }>(secrets, { name, namespace: SYSTEM_NAMESPACE });
+    const secret = await cluster.find<{ data?: Record<string, string> }>(secrets, {
+      name,
+      namespace: SYSTEM_NAMESPACE,
+    });
     return secret?.data ?? {};
   };
   const inUse = (live as WebhookConfiguration[])

@@ -32,18 +32,26 @@ const DEFAULT_PATH = "PATH=/usr/local/bin:/usr/bin:/bin";
 const DISTROLESS_BIN = "/nodejs/bin";
 
 export async function unpackBase(archive: string, folder: string): Promise<Base> {
-  const readJson = async <T>(path: string): Promise<T> => JSON.parse(await readFile(join(folder, path), "utf8")) as T;
+  const readJson = async <T>(path: string): Promise<T> =>
+    JSON.parse(await readFile(join(folder, path), "utf8")) as T;
   try {
     await extract({ file: archive, cwd: folder, strict: true });
     const [{ Config, Layers }] = await readJson<[ArchiveEntry]>("manifest.json");
     return { Config, Layers, folder, config: await readJson(Config) };
   } catch (cause) {
-    throw new CliError(`${archive} is not an image archive.`, "Make one with crane pull or docker save.", { cause });
+    throw new CliError(`${archive} is not an image archive.`, "Make one with crane pull or docker save.", {
+      cause,
+    });
   }
 }
 
 /** Writes `base` with one more layer, the `app` folder of `context`. */
-export async function writeArchive(plan: ImagePlan, base: Base, context: string, file: string): Promise<void> {
+export async function writeArchive(
+  plan: ImagePlan,
+  base: Base,
+  context: string,
+  file: string,
+): Promise<void> {
   const inside = await readdir(join(context, "app"), { recursive: true });
   const paths = ["app", ...inside.map(path => `app/${path.split(sep).join("/")}`).sort()];
   const layer = await create({ ...REPRODUCIBLE, cwd: context }, paths).concat();
@@ -63,7 +71,10 @@ export async function writeArchive(plan: ImagePlan, base: Base, context: string,
   const Layers = [...base.Layers, top];
   await writeFile(join(base.folder, top), layer);
   await writeFile(join(base.folder, Config), settings);
-  await writeFile(join(base.folder, "manifest.json"), JSON.stringify([{ Config, RepoTags: [plan.name], Layers }]));
+  await writeFile(
+    join(base.folder, "manifest.json"),
+    JSON.stringify([{ Config, RepoTags: [plan.name], Layers }]),
+  );
   await create({ ...REPRODUCIBLE, cwd: base.folder, file }, ["manifest.json", Config, ...new Set(Layers)]);
 }
 

@@ -1,7 +1,14 @@
 import { chmod, copyFile, mkdir, rm, stat, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join, relative } from "node:path";
-import { BAKED_MODULE_DIR, HOST_NAMES, hostArguments, IMAGE_USER, IMAGE_WORKDIR, PORT } from "@pepr/manifests";
+import {
+  BAKED_MODULE_DIR,
+  HOST_NAMES,
+  hostArguments,
+  IMAGE_USER,
+  IMAGE_WORKDIR,
+  PORT,
+} from "@pepr/manifests";
 import type { Role } from "@pepr/manifests";
 import { writeModule, type CompiledModule } from "../build/compile.js";
 import { filesUnder, includedFiles } from "./included-files.js";
@@ -35,7 +42,8 @@ export async function writeContext(plan: ImagePlan, base: string, folder: string
   for (const role of plan.roles) {
     const manifest = createRequire(import.meta.url).resolve(`@pepr/${HOST_NAMES[role]}/package.json`);
     const source = join(dirname(manifest), "standalone");
-    for (const file of filesUnder(source)) await copy(file, join(app, HOST_NAMES[role], relative(source, file)));
+    for (const file of filesUnder(source))
+      await copy(file, join(app, HOST_NAMES[role], relative(source, file)));
   }
   if (plan.baked) {
     await writeModule(plan.baked, join(folder, BAKED_MODULE_DIR));
@@ -65,6 +73,7 @@ async function copy(from: string, to: string): Promise<void> {
 async function makeReadable(root: string, files: string[]): Promise<void> {
   for (const file of files) {
     await chmod(file, (await stat(file)).mode & 0o100 ? 0o755 : 0o644);
-    for (let folder = dirname(file); relative(root, folder); folder = dirname(folder)) await chmod(folder, 0o755);
+    for (let folder = dirname(file); relative(root, folder); folder = dirname(folder))
+      await chmod(folder, 0o755);
   }
 }

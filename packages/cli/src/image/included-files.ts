@@ -29,7 +29,8 @@ export function includedFiles(module: ModuleSettings): string[] {
       refuse("is not inside the module's folder", "Name a file or a folder in it.");
     }
     if (RESERVED.includes(top)) refuse("would replace a part of the image", `Rename ${top}.`);
-    if (!statSync(path, { throwIfNoEntry: false })) refuse("does not exist", "Create it, or remove the entry.");
+    if (!statSync(path, { throwIfNoEntry: false }))
+      refuse("does not exist", "Create it, or remove the entry.");
     return filesUnder(path);
   });
 }

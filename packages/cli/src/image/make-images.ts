@@ -38,7 +38,10 @@ export async function makeImages(options: ImageOptions, built?: CompiledModule):
   const { base = DEFAULT_BASE, push, platform } = options;
   const isBaseFile = statSync(base, { throwIfNoEntry: false })?.isFile() ?? false;
   if (!isBaseFile && /^[./]|\.tar$/.test(base)) {
-    throw new CliError(`The archive ${base} does not exist.`, "Give --base an archive's path or an image's name.");
+    throw new CliError(
+      `The archive ${base} does not exist.`,
+      "Give --base an archive's path or an image's name.",
+    );
   }
   if (isBaseFile && platform) throw new CliError("An archive has its own platform.", "Drop --platform.");
   for (const name of [push, isBaseFile ? undefined : base]) checkImageName(name);
@@ -59,7 +62,10 @@ export async function makeImages(options: ImageOptions, built?: CompiledModule):
       const unpacked = await unpackBase(archive, await mkdtemp(join(scratch, "base-")));
       for (const job of jobs) {
         update(`${push ? "Pushing" : "Writing"} ${job.name}`);
-        const [context, file] = [join(scratch, "context"), push ? join(scratch, "image.tar") : `${job.context}.tar`];
+        const [context, file] = [
+          join(scratch, "context"),
+          push ? join(scratch, "image.tar") : `${job.context}.tar`,
+        ];
         await writeContext(job, base, context);
         await mkdir(join(file, ".."), { recursive: true });
         await writeArchive(job, unpacked, context, file);
@@ -81,7 +87,12 @@ function jobsFor(options: ImageOptions, baked: CompiledModule | undefined): Job[
     return [{ name, roles: ["admission", "watcher"], baked, context: join(folder, "controller") }];
   }
   const names = separateImageNames(options.push, baked?.registry);
-  return ROLES.map(role => ({ name: names[role], roles: [role], baked, context: join(folder, HOST_NAMES[role]) }));
+  return ROLES.map(role => ({
+    name: names[role],
+    roles: [role],
+    baked,
+    context: join(folder, HOST_NAMES[role]),
+  }));
 }
 
 async function explainDocker(jobs: Job[], base: string, { push, platform }: ImageOptions): Promise<void> {
@@ -103,8 +114,12 @@ async function crane(verb: string, ...args: string[]): Promise<void> {
     await run("crane", [verb, ...args]);
   } catch (cause) {
     const reason = (cause as { stderr: string }).stderr.trim().split("\n").at(-1);
-    throw new CliError(`crane ${verb} failed: ${reason}`, "Check the name, and log in with crane auth login.", {
-      cause,
-    });
+    throw new CliError(
+      `crane ${verb} failed: ${reason}`,
+      "Check the name, and log in with crane auth login.",
+      {
+        cause,
+      },
+    );
   }
 }

@@ -54,14 +54,19 @@ export async function buildRelease(
   };
   releaseWarnings(release).forEach(warn);
   if (module.includedFiles.length > 0 && !single && !moduleInImage) {
-    warn("These images do not hold the includedFiles. Run pepr image --with-module, and pass --module-in-image.");
+    warn(
+      "These images do not hold the includedFiles. Run pepr image --with-module, and pass --module-in-image.",
+    );
   }
   return { built, release };
 }
 
 export function checkObjectName(what: string, name: string | undefined): void {
   if (name === undefined || OBJECT_NAME.test(name)) return;
-  throw new CliError(`${what} "${name}" is not a Kubernetes name.`, "Use lower-case letters, digits and hyphens.");
+  throw new CliError(
+    `${what} "${name}" is not a Kubernetes name.`,
+    "Use lower-case letters, digits and hyphens.",
+  );
 }
 
 export async function writeRelease(files: Record<string, string>, output: string): Promise<void> {
