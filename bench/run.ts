@@ -14,15 +14,25 @@ import { formatChart } from "./rig/chart.js";
 import { formatTable, holds, type Figure } from "./rig/figures.js";
 import { Rig, stopPrograms } from "./rig/rig.js";
 
-const MEASURES = new Map(Object.entries({ admission, start, store, commands, growth, cluster, overload, watch }));
+const MEASURES = new Map(
+  Object.entries({ admission, start, store, commands, growth, cluster, overload, watch }),
+);
 
 const { values, positionals } = parseArgs({ options: { chart: { type: "string" } }, allowPositionals: true });
 const unknown = positionals.find(name => !MEASURES.has(name));
-if (unknown) throw new Error(`There is no measure "${unknown}". Choose from ${[...MEASURES.keys()].join(", ")}.`);
-if (process.platform !== "linux" || cpus().length < 2) throw new Error("The benchmark needs Linux and two cores.");
+if (unknown)
+  throw new Error(`There is no measure "${unknown}". Choose from ${[...MEASURES.keys()].join(", ")}.`);
+if (process.platform !== "linux" || cpus().length < 2)
+  throw new Error("The benchmark needs Linux and two cores.");
 
 // This process makes the load. It and the control plane, which inherits this, stay off the servers' core.
-execFileSync("taskset", ["--all-tasks", "--pid", "--cpu-list", `1-${cpus().length - 1}`, String(process.pid)]);
+execFileSync("taskset", [
+  "--all-tasks",
+  "--pid",
+  "--cpu-list",
+  `1-${cpus().length - 1}`,
+  String(process.pid),
+]);
 
 const figures: Figure[] = [];
 const rig = await Rig.start();

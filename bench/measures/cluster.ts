@@ -43,7 +43,10 @@ export async function cluster(rig: Rig): Promise<Figure[]> {
   const { time } = await alternate(5, places, timeCreates);
 
   for (const { apiVersion, kind, metadata } of configurations) {
-    await rig.cluster.request({ method: "DELETE", path: `/apis/${apiVersion}/${kind.toLowerCase()}s/${metadata.name}` });
+    await rig.cluster.request({
+      method: "DELETE",
+      path: `/apis/${apiVersion}/${kind.toLowerCase()}s/${metadata.name}`,
+    });
   }
   return [{ name: "Pod create through a real API server", unit: "ms", samples: time }];
 }

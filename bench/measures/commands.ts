@@ -25,7 +25,9 @@ export async function commands(rig: Rig): Promise<Figure[]> {
 
   const pods = join(rig.plane.directory, "pods.yaml");
   writeFileSync(pods, `---\n${readFileSync(workloadFile("pod.yaml"), "utf8")}`.repeat(10_000));
-  const test = await alternate(3, modules.slice(0, 1), ({ folder }) => timed([...OUR_CLI, "test", pods], folder));
+  const test = await alternate(3, modules.slice(0, 1), ({ folder }) =>
+    timed([...OUR_CLI, "test", pods], folder),
+  );
   return [
     { name: "`pepr build`, type check included", unit: "ms", samples: build.time, target: { timesLess: 2 } },
     { name: "`pepr --help`", unit: "ms", samples: help.time, target: { atMostTimes: 3 } },
@@ -46,10 +48,17 @@ async function reloadTimes(rig: Rig): Promise<Figure["samples"]> {
       await setTimeout(20);
     }
   };
-  writeFileSync(join(folder, "pepr.ts"), readFileSync(join(folder, "pepr.ts"), "utf8").replace(/if \(.*/, "server.start();"));
+  writeFileSync(
+    join(folder, "pepr.ts"),
+    readFileSync(join(folder, "pepr.ts"), "utf8").replace(/if \(.*/, "server.start();"),
+  );
   save("first");
   const env = { KUBECONFIG: rig.plane.kubeconfig };
-  const dev = new Program([...OUR_CLI, "dev", "--yes", "--host", "127.0.0.1"], { cwd: folder, env, cores: ALL_CORES });
+  const dev = new Program([...OUR_CLI, "dev", "--yes", "--host", "127.0.0.1"], {
+    cwd: folder,
+    env,
+    cores: ALL_CORES,
+  });
   await applied("first");
 
   const { time } = await alternate(5, [{ name: "ours" }], async (_subject, round) => {

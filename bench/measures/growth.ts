@@ -18,7 +18,11 @@ const idleBindings = (count: number): string => `
 export async function growth(rig: Rig): Promise<Figure[]> {
   const withBindings = async (count: number): Promise<Subject> => {
     const module = await rig.build(rig.ours, "policies", { name: `${count}`, extra: idleBindings(count) });
-    return { name: count.toLocaleString("en"), server: await rig.serve(module), request: reviewRequest("validate") };
+    return {
+      name: count.toLocaleString("en"),
+      server: await rig.serve(module),
+      request: reviewRequest("validate"),
+    };
   };
   const bindings = await compare([await withBindings(1000), await withBindings(100)]);
   await stopPrograms();
@@ -26,14 +30,22 @@ export async function growth(rig: Rig): Promise<Figure[]> {
   const server = await rig.serve(await rig.build(rig.ours, "policies"));
   const withContainers = (count: number): Subject => {
     const review = podReview(({ spec }) => {
-      spec!.containers = Array.from({ length: count }, (_, i) => ({ ...spec!.containers[0]!, name: `c${i}` }));
+      spec!.containers = Array.from({ length: count }, (_, i) => ({
+        ...spec!.containers[0]!,
+        name: `c${i}`,
+      }));
     });
     const request = reviewRequest("mutate", review);
     return { name: `${Math.round(request.length / 1024)} KiB`, server, request };
   };
   const size = await compare([withContainers(1030), withContainers(97)]);
   return [
-    { name: "validate, by bindings that do not match", unit: "µs", samples: bindings, target: { atMostTimes: 1.1 } },
+    {
+      name: "validate, by bindings that do not match",
+      unit: "µs",
+      samples: bindings,
+      target: { atMostTimes: 1.1 },
+    },
     { name: "mutate, by object size", unit: "µs", samples: size, target: { atMostTimes: 11 } },
   ];
 }

@@ -13,8 +13,12 @@ export async function overload(rig: Rig): Promise<Figure[]> {
   const { rate: capacity } = await costOf(server, request);
 
   const latencies = { reviewed: [] as number[], shed: [] as number[], failed: [] as number[] };
-  const load = sendAtRate(server, request, { perSecond: 5 * capacity, seconds: SECONDS }, ({ status, body }, ms) =>
-    latencies[status !== 200 ? "failed" : body.includes("overloaded") ? "shed" : "reviewed"].push(ms),
+  const load = sendAtRate(
+    server,
+    request,
+    { perSecond: 5 * capacity, seconds: SECONDS },
+    ({ status, body }, ms) =>
+      latencies[status !== 200 ? "failed" : body.includes("overloaded") ? "shed" : "reviewed"].push(ms),
   );
   const probes = await probeDuring(server, load);
   const { peak } = server.program.memory;

@@ -20,7 +20,8 @@ interface Replicas {
 /** How soon a write is stored, and how soon another replica's subscriber has it. */
 export async function store(rig: Rig): Promise<Figure[]> {
   const pairs: Replicas[] = [];
-  for (const module of await rig.buildForBoth("writes")) pairs.push(await startPair(rig, module, module.name, 0));
+  for (const module of await rig.buildForBoth("writes"))
+    pairs.push(await startPair(rig, module, module.name, 0));
   const across = (wait: boolean) => async (pair: Replicas, round: number) => {
     const phase = (performance.now() - pair.startedAt) % PEER_PERIOD_MS;
     await setTimeout((PEER_PERIOD_MS * (1 + (round + 0.5) / ROUNDS) - phase) % PEER_PERIOD_MS);
@@ -60,7 +61,10 @@ async function write(
   const request = {
     ...podReview().request,
     kind: { group: "", version: "v1", kind: "ConfigMap" },
-    object: { metadata: { name: "write", namespace: "default" }, data: { value, fill, ...(wait && { wait }) } },
+    object: {
+      metadata: { name: "write", namespace: "default" },
+      data: { value, fill, ...(wait && { wait }) },
+    },
   };
   const bytes = reviewRequest("validate", { request });
   const seenAt = reader.program.printed(`SEEN ${value}.`);

@@ -20,12 +20,20 @@ export async function watch(rig: Rig): Promise<Figure[]> {
   const few = await alternate(5, modules.slice(0, 1), replay(1000));
   await createMaps(rig, 1000, 10_000);
   const { time, peak } = await alternate(5, modules, replay(10_000));
-  await rig.cluster.request({ method: "DELETE", path: "/api/v1/namespaces/default/configmaps?labelSelector=bench" });
+  await rig.cluster.request({
+    method: "DELETE",
+    path: "/api/v1/namespaces/default/configmaps?labelSelector=bench",
+  });
 
   const byCount = { "10,000": time.ours!, "1,000": few.time.ours! };
   return [
     { name: "10,000 objects to five bindings, time", unit: "ms", samples: time, target: { timesLess: 3 } },
-    { name: "10,000 objects to five bindings, peak memory", unit: "MiB", samples: peak, target: { timesLess: 2 } },
+    {
+      name: "10,000 objects to five bindings, peak memory",
+      unit: "MiB",
+      samples: peak,
+      target: { timesLess: 2 },
+    },
     { name: "watcher start, by objects", unit: "ms", samples: byCount, target: { atMostTimes: 11 } },
   ];
 }
@@ -34,7 +42,11 @@ async function createMaps({ cluster }: Rig, from: number, to: number): Promise<v
   let next = from;
   const work = async (): Promise<void> => {
     while (next < to) {
-      const metadata = { name: `map-${next++}`, namespace: "default", labels: { bench: "yes", team: "payments" } };
+      const metadata = {
+        name: `map-${next++}`,
+        namespace: "default",
+        labels: { bench: "yes", team: "payments" },
+      };
       const map = { metadata, data: { text: "x".repeat(500), mode: "strict" } };
       await cluster.create(CONFIG_MAP, map);
     }

@@ -23,15 +23,15 @@ export async function alternate<S extends { name: string }, K extends string>(
   subjects: S[],
   measure: (subject: S, round: number) => Promise<Record<K, number>>,
 ): Promise<Record<K, Figure["samples"]>> {
-  const results = {} as Record<K, Figure["samples"]>;
+  const results: Record<string, Figure["samples"]> = {};
   for (let round = 0; round < rounds; round++) {
     for (const subject of subjects) {
       for (const [key, value] of Object.entries<number>(await measure(subject, round))) {
-        ((results[key as K] ??= {})[subject.name] ??= []).push(value);
+        ((results[key] ??= {})[subject.name] ??= []).push(value);
       }
     }
   }
-  return results;
+  return results as Record<K, Figure["samples"]>;
 }
 
 /** The ratio that the figure's target bounds. */
@@ -44,7 +44,9 @@ export function ratioOf({ samples, target }: Figure): number | undefined {
 export function holds(figure: Figure): boolean {
   const { target } = figure;
   if (!target) return true;
-  return "timesLess" in target ? ratioOf(figure)! >= target.timesLess : ratioOf(figure)! <= target.atMostTimes;
+  return "timesLess" in target
+    ? ratioOf(figure)! >= target.timesLess
+    : ratioOf(figure)! <= target.atMostTimes;
 }
 
 export const rounded = (value: number): string => Number(value.toPrecision(3)).toLocaleString("en");
@@ -54,7 +56,8 @@ export function formatTable(figures: Figure[]): string {
   const rows = figures.map(figure => {
     const { name, unit, samples, target } = figure;
     const [own, other = ""] = Object.entries(samples).map(([subject, values]) => {
-      const spread = values.length > 1 ? ` (${rounded(Math.min(...values))}–${rounded(Math.max(...values))})` : "";
+      const spread =
+        values.length > 1 ? ` (${rounded(Math.min(...values))}–${rounded(Math.max(...values))})` : "";
       return `${subject === "ours" ? "" : `${subject}: `}${rounded(median(values))} ${unit}${spread}`;
     });
     if (!target) return [name, own, other, "", ""];

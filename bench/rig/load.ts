@@ -41,7 +41,8 @@ export class Connection {
   }
 
   #read(chunk: Buffer): void {
-    const bytes = (this.#received = this.#received.length > 0 ? Buffer.concat([this.#received, chunk]) : chunk);
+    const bytes = (this.#received =
+      this.#received.length > 0 ? Buffer.concat([this.#received, chunk]) : chunk);
     const bodyStart = bytes.indexOf("\r\n\r\n") + 4;
     if (bodyStart < 4) return;
     const head = bytes.toString("latin1", 0, bodyStart);

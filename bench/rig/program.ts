@@ -62,7 +62,9 @@ export class Program {
   /** User and system time of all its threads. */
   get cpuMicroseconds(): number {
     const tasks = `/proc/${this.#child.pid}/task`;
-    const nanoseconds = readdirSync(tasks).map(id => parseInt(readFileSync(`${tasks}/${id}/schedstat`, "utf8")));
+    const nanoseconds = readdirSync(tasks).map(id =>
+      parseInt(readFileSync(`${tasks}/${id}/schedstat`, "utf8")),
+    );
     return nanoseconds.reduce((sum, value) => sum + value) / 1000;
   }
 

@@ -7,7 +7,9 @@ export type PodReview = { request: AdmissionRequest<kind.Pod> };
 
 /** The review that a real API server sent for `workload/pod.yaml`. */
 export function podReview(edit?: (pod: kind.Pod) => void): PodReview {
-  const review = JSON.parse(readFileSync(new URL("../workload/pod-review.json", import.meta.url), "utf8")) as PodReview;
+  const review = JSON.parse(
+    readFileSync(new URL("../workload/pod-review.json", import.meta.url), "utf8"),
+  ) as PodReview;
   edit?.(review.request.object);
   return review;
 }
@@ -21,7 +23,9 @@ const container = fc.record({
     image => image ?? "registry.example.com/app:1",
   ),
   ports: sometimes([{ containerPort: 80 }], [{ containerPort: 80, hostPort: 8080 }]),
-  resources: sometimes<object>({}, { limits: { cpu: "1" } }).map(given => given ?? { limits: { memory: "1Gi" } }),
+  resources: sometimes<object>({}, { limits: { cpu: "1" } }).map(
+    given => given ?? { limits: { memory: "1Gi" } },
+  ),
   securityContext: sometimes<object>(
     {},
     { privileged: true },
@@ -40,11 +44,19 @@ const pod = fc.record({
   }),
   spec: fc.record({
     containers: fc.array(container, { minLength: 1, maxLength: 3 }),
-    initContainers: fc.option(fc.array(container, { minLength: 1, maxLength: 1 }), { nil: undefined, freq: 2 }),
+    initContainers: fc.option(fc.array(container, { minLength: 1, maxLength: 1 }), {
+      nil: undefined,
+      freq: 2,
+    }),
     hostNetwork: sometimes(true, false),
     hostPID: sometimes(true),
     volumes: sometimes<object[]>([{ name: "v", emptyDir: {} }], [{ name: "v", hostPath: { path: "/" } }]),
-    securityContext: sometimes<object>({}, { runAsUser: 0 }, { runAsNonRoot: false }, { seccompProfile: { type: "Unconfined" } }),
+    securityContext: sometimes<object>(
+      {},
+      { runAsUser: 0 },
+      { runAsNonRoot: false },
+      { seccompProfile: { type: "Unconfined" } },
+    ),
   }),
 });
 
@@ -56,8 +68,19 @@ export function variedReviews(count: number): PodReview[] {
 
 /** What a reply means for the cluster. Two patches can differ and still give one object. */
 export function effectOf({ request }: PodReview, reply: string): object {
-  const { allowed, status, warnings = [], patch } = (JSON.parse(reply) as { response: MutateResponse }).response;
+  const {
+    allowed,
+    status,
+    warnings = [],
+    patch,
+  } = (JSON.parse(reply) as { response: MutateResponse }).response;
   const operations = JSON.parse(Buffer.from(patch ?? btoa("[]"), "base64").toString()) as Operation[];
   const object = jsonPatch.applyPatch(JSON.parse(JSON.stringify(request.object)) as object, operations, true);
-  return { allowed, code: status?.code, message: status?.message || "", warnings, object: object.newDocument };
+  return {
+    allowed,
+    code: status?.code,
+    message: status?.message || "",
+    warnings,
+    object: object.newDocument,
+  };
 }

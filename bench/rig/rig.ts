@@ -1,6 +1,4 @@
-import { once } from "node:events";
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { createServer, type AddressInfo } from "node:net";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -9,6 +7,7 @@ import { startControlPlane, type ControlPlane } from "@pepr/control-plane";
 import { storeCrd, systemNamespace, type Manifest } from "@pepr/manifests";
 import { connectCluster, createAuthority, issueCertificate, type ClusterClient } from "@pepr/runtime";
 import { installPeer } from "../../test/support/peer.js";
+import { freePort } from "../../test/support/ports.js";
 import { httpRequest, sendOnce, type Answer, type Endpoint } from "./load.js";
 import { Program } from "./program.js";
 
@@ -54,7 +53,11 @@ export class Rig {
   readonly ours: Contender = {
     name: "ours",
     cli: OUR_CLI,
-    host: (role, { folder }) => [process.execPath, join(PACKAGES, role, "standalone/main.cjs"), `${folder}/dist`],
+    host: (role, { folder }) => [
+      process.execPath,
+      join(PACKAGES, role, "standalone/main.cjs"),
+      `${folder}/dist`,
+    ],
   };
   /** Its bundle is run directly, which spares it the unpacking and the CRD call of its image's entry point. */
   readonly peer: Contender = {
@@ -84,7 +87,10 @@ export class Rig {
     this.plane = plane;
     this.authority = authority;
     this.cluster = connectCluster({ kubeconfig: plane.kubeconfig })!;
-    this.tls = { SSL_CERT_PATH: join(plane.directory, "tls.crt"), SSL_KEY_PATH: join(plane.directory, "tls.key") };
+    this.tls = {
+      SSL_CERT_PATH: join(plane.directory, "tls.crt"),
+      SSL_KEY_PATH: join(plane.directory, "tls.key"),
+    };
     this.#trust = createSecureContext({ ca: authority });
   }
 
@@ -94,7 +100,11 @@ export class Rig {
   }
 
   /** Builds a module of one capability, `workload/<capability>.ts` plus `extra` source. */
-  async build(contender: Contender, capability: string, variant = { name: "", extra: "" }): Promise<BenchModule> {
+  async build(
+    contender: Contender,
+    capability: string,
+    variant = { name: "", extra: "" },
+  ): Promise<BenchModule> {
     const uuid = [contender.name.toLowerCase(), capability, variant.name].filter(Boolean).join("-");
     if (this.#built.has(uuid)) return this.#built.get(uuid)!;
     const folder = join(this.plane.directory, uuid);
@@ -111,7 +121,8 @@ export class Rig {
     };
     mkdirSync(folder);
     for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
-    if (contender === this.peer) symlinkSync(join(installPeer(), "node_modules"), join(folder, "node_modules"));
+    if (contender === this.peer)
+      symlinkSync(join(installPeer(), "node_modules"), join(folder, "node_modules"));
     await new Program([...contender.cli, "build"], { cwd: folder, cores: ALL_CORES }).duration();
     this.#built.set(uuid, { name: contender.name, contender, folder, uuid });
     return this.#built.get(uuid)!;
@@ -122,9 +133,18 @@ export class Rig {
   }
 
   /** Starts a host with its default settings, and does not wait for it. */
-  launch(role: "admission-server" | "watcher", module: BenchModule, env?: NodeJS.ProcessEnv): Promise<Server> {
+  launch(
+    role: "admission-server" | "watcher",
+    module: BenchModule,
+    env?: NodeJS.ProcessEnv,
+  ): Promise<Server> {
     return this.launchOnFreePort(port => {
-      const settings = { ...this.tls, PORT: String(port), PEPR_API_PATH: API_PATH, KUBECONFIG: this.plane.kubeconfig };
+      const settings = {
+        ...this.tls,
+        PORT: String(port),
+        PEPR_API_PATH: API_PATH,
+        KUBECONFIG: this.plane.kubeconfig,
+      };
       return new Program(module.contender.host(role, module), {
         env: { ...settings, PEPR_WATCH_MODE: String(role === "watcher"), ...env },
       });
@@ -132,10 +152,7 @@ export class Rig {
   }
 
   async launchOnFreePort(start: (port: number) => Program): Promise<Server> {
-    const probe = createServer().listen(0, "127.0.0.1");
-    await once(probe, "listening");
-    const { port } = probe.address() as AddressInfo;
-    await once(probe.close(), "close");
+    const port = await freePort();
     return { port, trust: this.#trust, program: start(port) };
   }
 
