@@ -126,6 +126,8 @@ importers:
         specifier: workspace:^
         version: link:../../packages/sdk
 
+  examples/webapp-operator: {}
+
   packages/admission-server:
     dependencies:
       '@pepr/runtime':

@@ -49,8 +49,10 @@ export async function withExample(name, kubeconfig, visit) {
 export function apiOf(kubeconfig) {
   const { clusters, users } = JSON.parse(readFileSync(kubeconfig, "utf8"));
   const { server, "certificate-authority-data": ca } = clusters[0].cluster;
-  const headers = { authorization: `Bearer ${users[0].user.token}`, "content-type": "application/json" };
+  const authorization = `Bearer ${users[0].user.token}`;
   return async (method, path, object) => {
+    const contentType = method === "PATCH" ? "application/merge-patch+json" : "application/json";
+    const headers = { authorization, "content-type": contentType };
     const call = request(server + path, { method, headers, ca: Buffer.from(ca, "base64"), agent: false });
     const [response] = await once(call.end(JSON.stringify(object)), "response");
     const warnings = (response.headersDistinct.warning ?? []).map(text =>

@@ -46,10 +46,50 @@ async function showStore(api, pods) {
   for (const [key, value] of entries) show("green", "saved", `${key} = ${value}`);
 }
 
+async function showOperator(api, kubeconfig) {
+  heading("An operator: examples/webapp-operator runs each WebApp as a Deployment and a Service");
+  const [crd, catalog] = readObjects("examples/webapp-operator/setup.yaml");
+  const [app] = readObjects("examples/webapp-operator/samples.yaml");
+  const { name, namespace } = app.metadata;
+  const apps = `/apis/example.com/v1/namespaces/${namespace}/webapps`;
+  const deployment = `/apis/apps/v1/namespaces/${namespace}/deployments/${name}`;
+  const entry = `/api/v1/namespaces/${catalog.metadata.name}/configmaps/${name}.${namespace}`;
+  const read = async path => (await api("GET", path)).body;
+  await api("POST", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", crd);
+  await api("POST", "/api/v1/namespaces", catalog);
+  await waitFor("the CRD", async () => (await api("GET", apps)).ok);
+
+  await withExample("webapp-operator", kubeconfig, async () => {
+    await api("POST", apps, app);
+    const ready = await waitFor(
+      "a status",
+      async () => (await read(`${apps}/${name}`)).status?.conditions?.[0],
+    );
+    for (const path of [deployment, `/api/v1/namespaces/${namespace}/services/${name}`, entry]) {
+      const { kind, metadata } = await read(path);
+      show("green", "created", `${kind} ${metadata.namespace}/${metadata.name}`);
+    }
+    show("cyan", "reported", `Ready=${ready.status}: ${ready.message} (this cluster has no nodes)`);
+
+    const edited = (await api("PATCH", deployment, { spec: { replicas: 9 } })).body.spec;
+    show("yellow", "edited", `the Deployment by hand, to ${edited.replicas} replicas`);
+    await waitFor("the repair", async () => (await read(deployment)).spec.replicas !== edited.replicas);
+    show("green", "repaired", `it has ${(await read(deployment)).spec.replicas} again`);
+
+    const { finalizers } = (await api("DELETE", `${apps}/${name}`)).body.metadata;
+    show("yellow", "deleted", `WebApp ${name}, which waits for ${finalizers}`);
+    for (const path of [entry, `${apps}/${name}`]) {
+      await waitFor("the finalizer", async () => (await read(path)).code === 404);
+      show("green", "gone", (await read(path)).message);
+    }
+  });
+}
+
 try {
   await withExample("hello-pepr", undefined, async kubeconfig => {
     const api = apiOf(kubeconfig);
     await showStore(api, await showAdmission(api));
+    await showOperator(api, kubeconfig);
   });
   console.log("\nThe control plane is gone again. To write a module of your own, see docs/tutorial.md.");
 } catch (error) {
