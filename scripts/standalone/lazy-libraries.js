@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
-import { cp, rename, rm } from "node:fs/promises";
+import { cpSync, existsSync, readFileSync } from "node:fs";
+import { rename, rm } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { build } from "esbuild";
@@ -41,7 +41,7 @@ export function lazyLibraries(options) {
       const file = files.get(name);
       const chunk = `${name.replace(/^@/, "").replace("/", "-")}.cjs`;
       const folder = await bundledOnce(file, chunk, options);
-      await cp(folder, join(options.outdir, "lazy"), { recursive: true });
+      cpSync(folder, join(options.outdir, "lazy"), { recursive: true });
       const inlined = name === CLIENT ? lightClientExports(dirname(file)) : {};
       const deferred = Object.keys(createRequire(file)(join(folder, chunk))).filter(key => !(key in inlined));
       const contents = [
