@@ -1,6 +1,7 @@
 import type { AdmissionRequest } from "@pepr/sdk";
 import { bindingLabel, bindingLogger, compileRequestMatcher } from "@pepr/sdk/host";
 import type { LiveBinding, Logger, Mismatch } from "@pepr/sdk/host";
+import { RuleIndex } from "./rule-index.js";
 import type { AdmissionAction, ReviewerOptions } from "./types.js";
 
 /** A binding, made ready for requests. */
@@ -13,7 +14,7 @@ export interface Rule extends LiveBinding {
 /** One action's bindings, in the order in which they run, indexed by what they are about. */
 export class Rules {
   readonly all: Rule[];
-  readonly #byTarget = new Map<string, Rule[]>();
+  readonly #byTarget = new Map<string, RuleIndex<Rule>>();
 
   constructor(action: AdmissionAction, { bindings, settings, namespaces }: ReviewerOptions) {
     const loggers = new Map<string | undefined, Logger>();
@@ -32,14 +33,17 @@ export class Rules {
     for (const rule of this.all) {
       const { kind, subresource } = rule.record;
       const target = subresource ? `${kind.plural}/${subresource}` : kind.kind;
-      if (!this.#byTarget.get(target)?.push(rule)) this.#byTarget.set(target, [rule]);
+      if (!this.#byTarget.has(target)) this.#byTarget.set(target, new RuleIndex());
+      this.#byTarget.get(target)!.add(rule);
     }
   }
 
-  /** The rules for the request's kind or subresource, whatever their filters. */
-  candidates({ kind, resource, subResource }: AdmissionRequest): Rule[] {
+  /** The rules that the request could match. */
+  candidates(request: AdmissionRequest): Rule[] {
+    const { kind, resource, subResource } = request;
     const isOwnTarget = subResource && subResource !== "ephemeralcontainers";
-    return this.#byTarget.get(isOwnTarget ? `${resource.resource}/${subResource}` : kind.kind) ?? [];
+    const target = isOwnTarget ? `${resource.resource}/${subResource}` : kind.kind;
+    return this.#byTarget.get(target)?.candidates(request) ?? [];
   }
 
   matching(request: AdmissionRequest): Rule[] {
