@@ -17,6 +17,19 @@ const DEPLOYMENT = "/apis/apps/v1/namespaces/default/deployments/shop";
 const SERVICE = "/api/v1/namespaces/default/services/shop";
 const ENTRY = "/api/v1/namespaces/webapp-catalog/configmaps/shop.default";
 
+it("is the code that the tutorial shows", () => {
+  const dense = (text: string) => text.replace(/\s+/g, "");
+  const read = (path: string) => readFileSync(join(folder, path), "utf8");
+  const source = dense(
+    ["operator", "resources", "webapp"].map(name => read(`capabilities/${name}.ts`)).join(),
+  );
+  const samples = [...read("../../docs/operator-tutorial.md").matchAll(/```ts\n(.*?)```/gs)].map(
+    match => match[1],
+  );
+  expect(samples).not.toEqual([]);
+  expect(samples.filter(sample => !source.includes(dense(sample)))).toEqual([]);
+});
+
 describeWithCluster("webapp-operator", cluster => {
   const read = async (path: string) => (await cluster.request("GET", path)).body;
   const ready = async (name = "shop") => (await read(`${APPS}/${name}`)).status?.conditions?.[0];

@@ -1,1 +1,2 @@
+export { timetableOf } from "./actions/timetable.js";
 export { startWatcher } from "./watcher.js";

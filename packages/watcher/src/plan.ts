@@ -1,4 +1,4 @@
-import type { ClusterClient, Host, Informers, LoadedModule } from "@pepr/runtime";
+import type { ClusterClient, Host, Informer, Informers, LoadedModule } from "@pepr/runtime";
 import type { Capability } from "@pepr/sdk";
 import { Finalizer } from "./actions/finalize.js";
 import { Reconciler } from "./actions/reconcile.js";
@@ -29,6 +29,11 @@ export class Plan {
       .filter(({ binding }) => binding.isWatch)
       .map(live => new Subscriber(live, this.sources.viewFor(live)));
     this.callees = [...this.#subscribers, ...this.#jobs];
+  }
+
+  get finalized(): Informer[] {
+    const finalizing = this.#subscribers.filter(({ record }) => record.action === "finalize");
+    return [...new Set(finalizing.map(({ view }) => view.informer))];
   }
 
   start(term: Term): void {

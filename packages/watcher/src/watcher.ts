@@ -104,6 +104,7 @@ class Watcher {
     readiness.report("Lease", () => this.#election?.lastError?.message);
     addActivityGauges(metrics, this.#plan.callees, {
       informers,
+      finalized: this.#plan.finalized,
       isLeading: this.#isLeading,
       waiting: () => [...(this.#term?.queue.waiting() ?? [])].map(job => [job.lane.name, job.queuedAt]),
       running: () => [...this.#calls.running].map(({ call, startedAt }) => [call.callee.id, startedAt]),

@@ -1,4 +1,5 @@
 import { it } from "vitest";
+import { startPepr } from "../../../test/support/cli.js";
 import type { Cluster } from "../../../test/support/cluster.js";
 import { logged, scenario } from "./scenario.js";
 
@@ -43,6 +44,22 @@ export function scheduleTests(cluster: Cluster): void {
     expect(notes("job")).toHaveLength(4);
     const progress = { name: "job", completions: 0, lastTimestamp: expect.any(String) };
     expect(JSON.parse(await saved(namespace, "job"))).toEqual(progress);
+  });
+
+  it("runs under pepr dev too", async context => {
+    const source = `OnSchedule({ name: "clock", cron: "* * * * * *", run: () => note(process.env.PEPR_MODE) });`;
+    const { module, notes } = await scenario(cluster, context, source);
+    const flags = ["--yes", "--host", "127.0.0.1", "--port", "0", "--no-type-check"];
+    const dev = startPepr(["dev", ...flags], { cwd: module.folder, env: { KUBECONFIG: cluster.kubeconfig } });
+    context.onTestFinished(async () => void (await dev.stop()));
+    await context.expect.poll(() => notes().slice(0, 2)).toEqual(["dev", "dev"]);
+  });
+
+  it("refuses a bad cron expression at build time", async context => {
+    const source = `OnSchedule({ name: "typo", cron: "0 25 * * *", run() {} });`;
+    await context
+      .expect(scenario(cluster, context, source))
+      .rejects.toThrow('Schedule "typo" cannot use cron');
   });
 
   it("goes on from what Pepr saved, and makes up for missed runs with one", async context => {

@@ -2,6 +2,7 @@ import { beforeAll, describe } from "vitest";
 import { describeWithCluster } from "../../../test/support/cluster.js";
 import { finalizeTests } from "./finalize.js";
 import { leadershipTests } from "./leadership.js";
+import { operationsTests } from "./operations.js";
 import { reconcileTests } from "./reconcile.js";
 import { installSystem } from "./scenario.js";
 import { scheduleTests } from "./schedule.js";
@@ -15,4 +16,5 @@ describeWithCluster("pepr-watcher", cluster => {
   describe.concurrent("Finalize", () => finalizeTests(cluster));
   describe.concurrent("OnSchedule", () => scheduleTests(cluster));
   describe("leadership", () => leadershipTests(cluster));
+  describe("the operations guide", () => operationsTests(cluster));
 });

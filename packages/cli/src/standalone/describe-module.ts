@@ -1,6 +1,7 @@
 // Runs a bundle once to learn its bindings. It has its own process, because a module can do anything while it loads.
 import { bundleOf, evaluateBundle } from "@pepr/runtime";
 import { describeCapabilities } from "@pepr/sdk/host";
+import { timetableOf } from "@pepr/watcher";
 import type { DescribeAnswer, DescribeJob } from "../build/describer.js";
 
 async function describe({ file, code, map, env, timeoutMs }: DescribeJob): Promise<DescribeAnswer> {
@@ -8,7 +9,10 @@ async function describe({ file, code, map, env, timeoutMs }: DescribeJob): Promi
   delete process.env.PEPR_WATCH_MODE;
   try {
     const definition = await evaluateBundle(bundleOf(file, code, map), { timeoutMs, locateBindings: true });
-    return { capabilities: describeCapabilities(definition.capabilities).capabilities };
+    const { capabilities, schedules } = describeCapabilities(definition.capabilities);
+    // It throws for a cron expression that the watcher could not start with.
+    for (const { schedule } of schedules) timetableOf(schedule);
+    return { capabilities };
   } catch (error) {
     const { message, stack } = error as Error;
     return { failure: { message, stack } };

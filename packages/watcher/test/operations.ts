@@ -1,0 +1,86 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { REPOSITORY } from "../../../test/support/cli.js";
+import type { Cluster } from "../../../test/support/cluster.js";
+import { registerWebhooks, startHost } from "../../../test/support/module.js";
+import { metric, scenario } from "./scenario.js";
+
+const doc = (path: string) => readFileSync(join(REPOSITORY, "docs", path), "utf8");
+const namesIn = (text: string, pattern: RegExp) => [...new Set(text.match(pattern))].sort();
+
+export function operationsTests(cluster: Cluster): void {
+  it("names only metrics that are served, and its last resort frees a stuck object", async context => {
+    const { start, proxy, module, put, remove, pathOf, namespace } = await scenario(
+      cluster,
+      context,
+      `maps().Validate(request => request.Approve()).Watch(() => {}).Finalize(() => false);`,
+      () => ({ webhookSelectors: true, onError: "ignore" }),
+    );
+    const faults = await proxy();
+    const [watcher, admission] = await Promise.all([
+      start({ kubeconfig: faults.kubeconfig }),
+      startHost("admission-server", module, { kubeconfig: cluster.kubeconfig }),
+    ]);
+    context.onTestFinished(await registerWebhooks(cluster, admission));
+    await put("stuck");
+    await remove("stuck");
+    const held = () =>
+      metric(watcher, `pepr_watcher_terminating_age_seconds{watch="ConfigMap[${namespace}]"}`);
+    await expect.poll(held).toBeGreaterThan(0);
+    faults.cutStreams();
+    await expect
+      .poll(() => metric(watcher, `pepr_watch_reconnects_total{watch="ConfigMap[${namespace}]"}`))
+      .toBeGreaterThan(0);
+    const scrapes = await Promise.all([watcher, admission].map(host => host.request("/metrics")));
+
+    // The API server has its series only once a call has failed, both open and closed.
+    await admission.stop("SIGKILL");
+    await put("open");
+    const webhook = `/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations/pepr-${namespace}`;
+    const setPolicy = (value: string) =>
+      cluster.must("PATCH", webhook, [{ op: "replace", path: "/webhooks/0/failurePolicy", value }]);
+    let value = 1;
+    const isBlocked = () =>
+      put("open", ++value).then(
+        () => false,
+        () => true,
+      );
+    await setPolicy("Fail");
+    await expect.poll(isBlocked).toBe(true);
+    scrapes.push(await cluster.request("GET", "/metrics"));
+    await setPolicy("Ignore");
+    await expect.poll(isBlocked).toBe(false);
+
+    const text = scrapes.map(({ body }) => body).join("\n");
+    const pages = ["monitoring/alerts.yaml", "monitoring/dashboard.json", "operations.md", "watcher.md"];
+    const named = namesIn(pages.map(doc).join(), /\b(pepr|process|apiserver)_[a-z_]+/g);
+    expect(named.length).toBeGreaterThan(20);
+    expect(named.filter(name => !new RegExp(`^${name}(_bucket)?[{ ]`, "m").test(text))).toEqual([]);
+    expect(namesIn(text, /^apiserver_admission_webhook_rejection_count.*/gm)).toContainEqual(
+      expect.stringMatching(/error_type="calling_webhook_error",name="[^"]+[.]pepr[.]dev"/),
+    );
+
+    await cluster.must(
+      "PATCH",
+      pathOf("stuck"),
+      JSON.parse(/--type json -p '(.*?)'/s.exec(doc("operations.md"))[1]),
+    );
+    await expect.poll(held).toBe(0);
+  });
+
+  it("explains every alert", () => {
+    expect(namesIn(doc("operations.md"), /(?<=^\| `)Pepr\w+/gm)).toEqual(
+      namesIn(doc("monitoring/alerts.yaml"), /(?<=alert: )\w+/g),
+    );
+  });
+
+  // promtool comes with Debian's prometheus package.
+  it.skipIf(spawnSync("promtool", ["--version"]).error)("has rules that fire when they should", () => {
+    const run = spawnSync("promtool", ["test", "rules", join(import.meta.dirname, "alerts.yaml")], {
+      encoding: "utf8",
+    });
+    expect(run.status, run.stdout + run.stderr).toBe(0);
+  });
+}
