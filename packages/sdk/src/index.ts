@@ -6,7 +6,34 @@ export { TerminalError } from "./bindings/binding.js";
 export { Event, Operation } from "./enums.js";
 export { Log } from "./handles/log.js";
 export { metricsCollector } from "./handles/metrics.js";
-export { fetch, fetchStatus, K8s, kind, kind as a, RegisterKind } from "kubernetes-fluent-client";
+
+/**
+ * Calls the API server, as kubernetes-fluent-client does. A scoped role needs a rule for each call.
+ * @example const settings = await K8s(a.ConfigMap).InNamespace("shop").Get("settings");
+ */
+export { K8s } from "kubernetes-fluent-client";
+
+/**
+ * The classes of the built-in kinds, under two names.
+ * @example When(a.Pod).IsCreated().Watch((pod: kind.Pod) => Log.info({ name: pod.metadata?.name }, "New pod"));
+ */
+export { kind as a, kind } from "kubernetes-fluent-client";
+
+/**
+ * Makes a class stand for a custom kind in `When` and `K8s`. Kinds are found by class name.
+ * @example
+ * class WebApp extends a.GenericKind {}
+ * RegisterKind(WebApp, { group: "example.com", version: "v1", kind: "WebApp", plural: "webapps" });
+ */
+export { RegisterKind } from "kubernetes-fluent-client";
+
+/**
+ * An HTTP request whose body is parsed for you, and the names of the status codes.
+ * @example
+ * const { status, data } = await fetch<{ allowed: boolean }>("https://scanner.example.com/check");
+ * const isAllowed = status === fetchStatus.OK && data.allowed;
+ */
+export { fetch, fetchStatus } from "kubernetes-fluent-client";
 
 /**
  * Base64 for Secret data.

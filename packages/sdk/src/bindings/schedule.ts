@@ -21,6 +21,10 @@ export interface Schedule {
   cron?: string;
   /** The IANA time zone of `cron`. The default is UTC. */
   timeZone?: string;
+  /**
+   * The job. A throw is logged, and the schedule goes on.
+   * @example OnSchedule({ name: "sweep", every: 1, unit: "hour", run: ({ signal }) => sweep(signal) });
+   */
   run: (context: CallbackContext) => unknown;
   /** Nothing runs before this time. */
   startTime?: Date;

@@ -70,9 +70,16 @@ export class Field {
     return Object.fromEntries(present.map(key => [key, read(this.at(key))])) as Partial<Record<K, T>>;
   }
 
+  /** For an object in which a misspelled key must not pass unnoticed. */
+  refuseOtherKeys(known: string[]): void {
+    for (const key of Object.keys(this.#asMap()).filter(key => !known.includes(key))) {
+      this.#problems.push(`${this.#path}.${key} is not known; use only ${known.join(", ")}.`);
+    }
+  }
+
   refuse(expected: string): void {
     const found = this.isSet ? JSON.stringify(this.#value).slice(0, 80) : "missing";
-    const problem = `${this.#path} is ${found}; set it to ${expected}.`;
+    const problem = `${this.#path || "package.json"} is ${found}; set it to ${expected}.`;
     if (this.#problems.at(-1) !== problem) this.#problems.push(problem);
   }
 

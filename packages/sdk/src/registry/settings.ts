@@ -99,6 +99,8 @@ function readRule(rule: Field): PolicyRule {
 }
 
 function readException(exception: Field): PolicyException {
+  // Ignoring a misspelled condition would exempt more than was meant.
+  exception.refuseOtherKeys(["rule", "reason", "expires", "kinds", "namespaces", "names", "labels"]);
   return {
     rule: exception.at("rule").text("the alias of a validation", /\S/),
     reason: exception.at("reason").text("a sentence that says why", /\S/),
@@ -111,6 +113,9 @@ function readException(exception: Field): PolicyException {
 function readDate(field: Field): string {
   const expected = 'an ISO date such as "2030-01-31"';
   const date = field.text(expected, /^\d{4}-\d\d-\d\d/);
-  if (date && Number.isNaN(Date.parse(date))) field.refuse(expected);
+  // `Date.parse` takes 31 February for a day in March.
+  const day = date.slice(0, 10);
+  const exists = !Number.isNaN(Date.parse(date)) && new Date(day).toJSON()?.startsWith(day);
+  if (date && !exists) field.refuse(expected);
   return date;
 }
