@@ -1,5 +1,6 @@
 import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
+import * as sdk from "@pepr/sdk";
 import ts from "typescript";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
@@ -55,7 +56,6 @@ const LEFT_TO_THE_READER = [2304, 2552, 2582, 2593, 7006, 7031, 18004, 18046];
 
 const IN_SCOPE = `import * as pepr from "pepr";
 declare global {
-  ${["a", "kind", "sdk", "R", "PeprUtils", "Capability", "PeprModule", "PeprMutateRequest", "PeprValidateRequest", "TerminalError", "Operation", "K8s", "Log", "RegisterKind", "metricsCollector"].map(name => `export import ${name} = pepr.${name};`).join("\n")}
   const capability: pepr.Capability;
   const When: pepr.Capability["When"];
   const Cache: pepr.Capability["Cache"];
@@ -65,9 +65,16 @@ declare global {
 
 /** Like `typeProblems`, for fragments in documentation, which use the SDK without importing it. */
 export function sampleProblems(samples: Record<string, string>): TypeProblem[] {
-  return typeProblems({ ...samples, "in-scope.ts": IN_SCOPE }).filter(({ code, message }) => {
-    const isOwnFile = code === 2307 && message.includes("module '.");
-    // TS1108 is a `return` outside a function.
-    return !isOwnFile && code !== 1108 && !LEFT_TO_THE_READER.includes(code);
-  });
+  const imports = `\nimport { ${Object.keys(sdk).join(", ")} } from "pepr";`;
+  const whole = Object.entries(samples).map(([name, code]) => [
+    name,
+    /from "(pepr|@pepr\/sdk)"/.test(code) ? code : code + imports,
+  ]);
+  return typeProblems({ ...Object.fromEntries(whole), "in-scope.ts": IN_SCOPE }).filter(
+    ({ code, message }) => {
+      const isOwnFile = code === 2307 && message.includes("module '.");
+      // TS1108 is a `return` outside a function.
+      return !isOwnFile && code !== 1108 && !LEFT_TO_THE_READER.includes(code);
+    },
+  );
 }

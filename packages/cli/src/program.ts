@@ -20,7 +20,7 @@ export async function run(args: string[]): Promise<void> {
   }
 }
 
-function program(args: string[]): Argv {
+export function program(args: string[]): Argv {
   const root = yargs(args).scriptName("pepr").detectLocale(false).usage("pepr <command>");
   return commands
     .reduce((argv, add) => add(argv), root)

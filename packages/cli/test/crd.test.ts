@@ -4,10 +4,10 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { Capability } from "@pepr/sdk";
 import { load } from "js-yaml";
-import ts from "typescript";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { pepr, REPOSITORY, temporaryFolder } from "../../../test/support/cli.js";
+import { pepr, temporaryFolder } from "../../../test/support/cli.js";
 import { describeWithCluster } from "../../../test/support/cluster.js";
+import { typeProblems } from "../../../test/support/type-check.js";
 import { generateCrds } from "../src/crd/generate.js";
 import { importCrds } from "../src/crd/import.js";
 
@@ -209,10 +209,7 @@ describe("pepr crd generate", () => {
 
 describe("pepr crd import", () => {
   test("its output compiles strictly, and a restricted name narrows the standard metadata", async () => {
-    const folder = temporaryFolder({ ...(await importText(gateway)), "package.json": { type: "module" } });
-    writeFileSync(
-      join(folder, "use.ts"),
-      `import { Capability, K8s } from "pepr";
+    const use = `import { Capability, K8s } from "pepr";
       import { Mode, TLSgateway } from "./tlsgateway-v1.js";
       import { TLSgatewayV1alpha1 } from "./tlsgateway-v1alpha1.js";
       const { When } = new Capability({ name: "a", description: "" });
@@ -227,25 +224,9 @@ describe("pepr crd import", () => {
       // @ts-expect-error the CRD allows one name
       await K8s(TLSgateway).Create({ metadata: { name: "other" }, spec: { port: 443 } });
       // @ts-expect-error a port is a number or text
-      await K8s(TLSgateway).Create({ spec: { port: true } });`,
-    );
-    const program = ts.createProgram([join(folder, "use.ts")], {
-      strict: true,
-      noImplicitOverride: true,
-      noUnusedLocals: true,
-      isolatedModules: true,
-      skipLibCheck: true,
-      target: ts.ScriptTarget.ES2022,
-      module: ts.ModuleKind.NodeNext,
-      paths: { pepr: [join(REPOSITORY, "packages/sdk/src/index.ts")] },
-    });
-    const problems = program
-      .getSourceFiles()
-      .filter(file => file.fileName.startsWith(folder))
-      .flatMap(file => ts.getPreEmitDiagnostics(program, file))
-      .map(
-        ({ file, messageText }) => `${file?.fileName}: ${ts.flattenDiagnosticMessageText(messageText, " ")}`,
-      );
+      await K8s(TLSgateway).Create({ spec: { port: true } });`;
+    const stricter = { noImplicitOverride: true, noUnusedLocals: true, isolatedModules: true };
+    const problems = typeProblems({ ...(await importText(gateway)), "use.ts": use }, stricter);
     expect(problems).toEqual([]);
   });
 

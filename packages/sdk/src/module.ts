@@ -34,13 +34,13 @@ export interface ModuleDefinition {
 export class PeprModule {
   /**
    * What the module was made of.
-   * @example const names = module.definition.capabilities.map(({ name }) => name);
+   * @example const names = peprModule.definition.capabilities.map(({ name }) => name);
    */
   readonly definition: ModuleDefinition;
 
   /**
    * Lets a module that was made with `deferStart` be served. The `PORT` variable overrides the port.
-   * @example void loadSettings().then(() => module.start());
+   * @example void loadSettings().then(() => peprModule.start());
    */
   readonly start: (port?: number) => void;
 
