@@ -5,6 +5,7 @@ import { rm } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { lazyLibraries } from "./lazy-libraries.js";
+import { pooledConnections } from "./pooled-connections.js";
 
 const entryPoints = process.argv.slice(2).map(argument => {
   const [entry, name = "main"] = argument.split("=").reverse();
@@ -33,7 +34,7 @@ await rm("standalone", { recursive: true, force: true });
 await build({
   ...options,
   entryPoints,
-  plugins: [lazyLibraries(options)],
+  plugins: [lazyLibraries(options), pooledConnections],
   // Fastify requires these only for schemas and for `inject`, and we use neither.
   external: ["@fastify/ajv-compiler", "@fastify/fast-json-stringify-compiler", "light-my-request"],
 });

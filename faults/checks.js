@@ -1,0 +1,69 @@
+/** What a run checks. `sabotage` is an edit to the hosts' source under which the check must fail. */
+export const CHECKS = {
+  admission: {
+    claim: "no forbidden object was admitted",
+    sabotage: {
+      file: "packages/admission-server/src/review/validation.ts",
+      find: "response.allowed = allowed;",
+      replace: "response.allowed = allowed || ++verdicts % 20 === 0;",
+      prepend: "let verdicts = 0;",
+    },
+  },
+  store: {
+    claim: "no acknowledged write was lost",
+    sabotage: {
+      file: "packages/store/src/mirror.ts",
+      find: "data: { ...this.data, ...PLACEHOLDER },",
+      replace: "data: PLACEHOLDER,",
+    },
+  },
+  reconcile: {
+    claim: "every object was reconciled to its last state",
+    sabotage: {
+      file: "packages/watcher/src/actions/reconcile.ts",
+      find: "outcome.failed ? retryDelayMs(failures)",
+      replace: "outcome.failed ? undefined",
+    },
+  },
+  finalize: {
+    claim: "every finalizer ran, and was then removed",
+    sabotage: {
+      file: "packages/watcher/src/actions/finalize.ts",
+      find: '? "terminal" : "failed";',
+      replace: '? "terminal" : "done";',
+    },
+  },
+  crashes: {
+    claim: "no process crashed or had an uncaught error",
+    sabotage: {
+      file: "packages/runtime/src/cluster/informer.ts",
+      find: "await pause(this.#recover(error as Error), signal);",
+      replace: "throw error;",
+    },
+  },
+  memory: {
+    claim: "memory stayed flat",
+    sabotage: {
+      file: "packages/admission-server/src/http/report.ts",
+      find: "durations.observeMs(milliseconds);\n      metrics",
+      replace: "kept.push(Array(32_000).fill(request));\n      metrics",
+      prepend: "const kept = [];",
+    },
+  },
+  sockets: {
+    claim: "the number of sockets stayed flat",
+    sabotage: {
+      file: "packages/runtime/src/cluster/transport.ts",
+      find: "agent: access.agent,",
+      replace: "agent: new https.Agent({ ...(access.agent as https.Agent).options, keepAlive: true }),",
+    },
+  },
+  series: {
+    claim: "the number of metric series stayed flat",
+    sabotage: {
+      file: "packages/admission-server/src/http/report.ts",
+      find: "(response.allowed ? allowed : denied).value++;",
+      replace: "requests({ action, uid: request.uid }).value++;",
+    },
+  },
+};

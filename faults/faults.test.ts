@@ -1,0 +1,94 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { describeWithCluster } from "../test/support/cluster.js";
+import { CHECKS } from "./checks.js";
+import { injectFaults } from "./faults.js";
+import { Findings, note } from "./findings.js";
+import { Growth } from "./growth.js";
+import { Installation } from "./installation.js";
+import { hostPrograms } from "./programs.js";
+import { Workload } from "./workload.js";
+
+const SAMPLE_EVERY_MS = 4000;
+
+const { minutes, seed, broken } = JSON.parse(process.env.PEPR_FAULTS!);
+const isSabotaged = broken.length > 0;
+const lengthMs = minutes * 60_000;
+
+describeWithCluster(`under faults, with --seed ${seed} --minutes ${minutes}`, cluster => {
+  const logs = mkdtempSync(join(tmpdir(), "pepr-faults-"));
+  const findings = new Findings();
+  const workload = new Workload(cluster, findings);
+  const installation = new Installation(cluster);
+  const { pods } = installation;
+  const haveAllFailed = () => Promise.all(broken.map(check => findings.first(check)));
+  let usage;
+
+  beforeAll(async () => {
+    note(`Seed ${seed}. The pods' logs are in ${logs}`);
+    await installation.start(hostPrograms(broken.map(check => CHECKS[check].sabotage)), logs, findings);
+    await workload.start();
+
+    const growth = new Growth();
+    let isSampling = true;
+    const sampling = (async () => {
+      for (; isSampling; await sleep(SAMPLE_EVERY_MS)) {
+        await growth.sample(pods);
+        for (const { spec } of pods) spec.proxy.requests.length = 0;
+      }
+    })();
+
+    // Only a process that lives long can show a leak, so one of each role is spared for the last two thirds.
+    const startedAt = Date.now();
+    const elapsedShare = () => (Date.now() - startedAt) / lengthMs;
+    const victims = () => pods.filter(({ spec }) => elapsedShare() < 1 / 3 || spec.name.endsWith("-2"));
+    const faults = await injectFaults({ installation, seed, victims, isOver: () => elapsedShare() >= 1 });
+    note("The faults are over; waiting for the objects under way");
+    await Promise.race([workload.finish(), ...(isSabotaged ? [haveAllFailed()] : [])]);
+    await workload.stop();
+    isSampling = false;
+    await sampling;
+
+    usage = growth.judge(findings);
+    console.table(faults);
+    console.table(workload.counts);
+    console.table(
+      Object.fromEntries(
+        Object.entries(usage)
+          .sort(([, a], [, b]) => b.samples - a.samples)
+          .slice(0, 4),
+      ),
+    );
+  }, lengthMs + 900_000);
+
+  afterAll(async () => {
+    await installation.stop();
+    if (isSabotaged || Object.keys(CHECKS).every(check => findings.of(check).length === 0))
+      rmSync(logs, { recursive: true });
+  });
+
+  for (const check of broken) {
+    it(`the check that ${CHECKS[check].claim} fails when its code is broken`, () => {
+      expect(findings.of(check)).not.toEqual([]);
+    });
+  }
+  if (isSabotaged) return;
+
+  it("the checks had something to judge", () => {
+    const logged = message => pods.reduce((sum, pod) => sum + (pod.messages.get(message) ?? 0), 0);
+    const starts = pods.reduce((sum, pod) => sum + pod.starts, 0);
+    expect(workload.counts.objects).toBeGreaterThan(0);
+    expect(workload.counts.denied).toBeGreaterThan(0);
+    expect(starts).toBeGreaterThan(pods.length);
+    expect(logged("Certificate issued")).toBeGreaterThan(1);
+    expect(Object.keys(usage).join()).toMatch(/admission/);
+    expect(Object.keys(usage).join()).toMatch(/watcher/);
+  });
+
+  for (const [check, { claim }] of Object.entries(CHECKS)) {
+    it(claim, () => expect(findings.of(check).slice(0, 10)).toEqual([]));
+  }
+});

@@ -1,0 +1,81 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import fc from "fast-check";
+import type { Fault } from "../test/support/fault-proxy.js";
+import { note } from "./findings.js";
+import { CERTIFICATES, STORE, type Installation } from "./installation.js";
+import type { Pod } from "./pod.js";
+
+const MIN_GAP_MS = 1000;
+const MAX_GAP_MS = 5000;
+const MAX_NETWORK_FAULT_MS = 6000;
+
+interface Stage {
+  installation: Installation;
+  /** From 0 up to 1, by the seed. */
+  random(): number;
+  /** The pods that may be killed. */
+  victims(): Pod[];
+}
+
+/** Each returns what it hit. What it starts can outlast it, so faults overlap. */
+const FAULTS: Record<string, (stage: Stage) => Promise<string | void> | string> = {
+  "kill -9": stage => signalOne(stage, "SIGKILL"),
+  SIGTERM: stage => signalOne(stage, "SIGTERM"),
+  "API server restart": ({ installation }) => installation.cluster.restartApiServer(),
+  compaction: ({ installation }) => installation.cluster.compactHistory(),
+  "429s": stage => disturbNetwork(stage, "cutStreams", () => ({ type: "throttle", retryAfterSeconds: 1 })),
+  "stalled connections": stage =>
+    disturbNetwork(stage, "stallStreams", wait => ({ type: "delay-response", wait })),
+  "lost answers": stage => disturbNetwork(stage, "cutStreams", () => ({ type: "drop-response" })),
+  "token rotation": ({ installation }) => installation.rotateToken(),
+  // The pods then issue a new authority and certificate, as they do before the old ones expire.
+  "certificate rotation": async ({ installation }) =>
+    void (await installation.cluster.must("PATCH", CERTIFICATES, { data: null })),
+  "deleted store": async ({ installation }) => void (await installation.cluster.request("DELETE", STORE)),
+};
+
+function signalOne({ victims, random }: Stage, signal: "SIGKILL" | "SIGTERM"): string {
+  const pods = victims();
+  const pod = pods[Math.floor(random() * pods.length)]!;
+  pod.signal(signal);
+  return pod.spec.name + (pod.isLeader ? ", the leader" : "");
+}
+
+function disturbNetwork(
+  { installation, random }: Stage,
+  streams: "cutStreams" | "stallStreams",
+  fault: (ended: Promise<void>) => Fault,
+): string {
+  const pods = installation.pods.filter(() => random() < 0.75);
+  const ms = Math.round(MAX_NETWORK_FAULT_MS * (0.3 + 0.7 * random()));
+  const ended = sleep(ms);
+  for (const { proxy } of pods.map(pod => pod.spec)) {
+    const rule = (proxy.rule = () => fault(ended));
+    proxy[streams]();
+    void ended.then(() => proxy.rule === rule && (proxy.rule = undefined));
+  }
+  return `${pods.map(pod => pod.spec.name).join(", ") || "no pod"} for ${ms} ms`;
+}
+
+/** Injects faults in shuffled rounds of one of each, until `isOver` and at least for one round. Returns their counts. */
+export async function injectFaults({
+  seed,
+  isOver,
+  ...rest
+}: Omit<Stage, "random"> & { seed: number; isOver(): boolean }): Promise<Record<string, number>> {
+  const names = Object.keys(FAULTS);
+  const counts = Object.fromEntries(names.map(name => [name, 0]));
+  const numbers = fc.sample(fc.nat(999_999), { seed, numRuns: 10_007, unbiased: true });
+  let drawn = 0;
+  const random = (): number => numbers[drawn++ % numbers.length]! / 1e6;
+  for (let round = 0; ; round++) {
+    const shuffled = names.map(name => ({ name, order: random() })).sort((a, b) => a.order - b.order);
+    for (const { name } of shuffled) {
+      if (round > 0 && isOver()) return counts;
+      await sleep(MIN_GAP_MS + random() * (MAX_GAP_MS - MIN_GAP_MS));
+      const target = await FAULTS[name]!({ ...rest, random });
+      note(target ? `${name}: ${target}` : name);
+      counts[name]!++;
+    }
+  }
+}

@@ -1,0 +1,38 @@
+import { a, Capability, K8s, PeprModule } from "pepr";
+import packageJson from "./package.json";
+
+// Each callback leaves a trace in the cluster, from which the run can tell that it did its work.
+const capability = new Capability({ name: "faults", description: "Uses every part", namespaces: ["faults"] });
+const { When, Store } = capability;
+
+When(a.ConfigMap)
+  .IsCreatedOrUpdated()
+  .Validate(request => (request.Raw.data?.forbidden ? request.Deny("forbidden by rule") : request.Approve()));
+
+When(a.ConfigMap)
+  .IsCreated()
+  .WithLabel("tracked")
+  .Mutate(async request => {
+    const [ticket] = await Promise.all([
+      Store.update("tickets", last => String(Number(last ?? 0) + 1)),
+      Store.setItemAndWait(`object/${request.Raw.metadata!.name}`, "admitted"),
+    ]);
+    request.SetAnnotation("ticket", ticket!);
+  });
+
+When(a.ConfigMap)
+  .IsCreatedOrUpdated()
+  .WithLabel("tracked")
+  .Reconcile(async ({ metadata, data }) => {
+    if (!metadata!.deletionTimestamp) await leaveTrace(`reconciled-${metadata!.name}`, data!.revision!);
+  })
+  .Finalize(async ({ metadata }) => {
+    await Store.removeItemAndWait(`object/${metadata!.name}`);
+    await leaveTrace(`finalized-${metadata!.name}`, "yes");
+  });
+
+async function leaveTrace(name: string, trace: string): Promise<void> {
+  await K8s(a.Secret).Apply({ metadata: { name, namespace: "faults", annotations: { trace } } });
+}
+
+new PeprModule(packageJson, [capability]);

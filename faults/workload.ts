@@ -1,0 +1,213 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Cluster, Reply } from "../test/support/cluster.js";
+import type { Check, Findings } from "./findings.js";
+import { STORE } from "./installation.js";
+
+const CONFIG_MAPS = "/api/v1/namespaces/faults/configmaps";
+const SECRETS = "/api/v1/namespaces/faults/secrets";
+const NEW_OBJECT_EVERY_MS = 400;
+const FORBIDDEN_EVERY_MS = 200;
+const MAX_LIVE_OBJECTS = 100;
+const REVISIONS = 3;
+const POLL_MS = 500;
+/** How long anything may take, faults included. */
+const PATIENCE_MS = 180_000;
+
+/** The cluster at about one moment. Traces are read after objects, so a deleted object's are there. */
+interface Observation {
+  startedAt: number;
+  objects: Set<string>;
+  traces: Map<string, string>;
+  store: Record<string, string>;
+}
+
+/** The module's users. They take objects through their whole life, try forbidden ones, and judge what they see. */
+export class Workload {
+  readonly counts = { objects: 0, writes: 0, denied: 0, unavailable: 0, slowestSeconds: 0 };
+  readonly #cluster: Cluster;
+  readonly #findings: Findings;
+  readonly #lives = new Set<Promise<void>>();
+  readonly #tickets = new Set<number>();
+  #highestTicket = 0;
+  /** Creations that reached the API server, each of which may have drawn one ticket. */
+  #creations = 0;
+  #seen: Observation | undefined;
+  #loops: Promise<void>[] = [];
+  #isAdding = true;
+  #isOver = false;
+
+  constructor(cluster: Cluster, findings: Findings) {
+    this.#cluster = cluster;
+    this.#findings = findings;
+  }
+
+  /** Resolves once the rule is in force. */
+  async start(): Promise<void> {
+    await this.#cluster.createNamespace("faults");
+    await this.#write("POST", CONFIG_MAPS, { metadata: { name: "standing" } });
+    const probe = () =>
+      this.#request("PATCH", `${CONFIG_MAPS}/standing?dryRun=All`, { data: { forbidden: "1" } });
+    if (
+      !(await this.#eventually("admission", "the rule is not in force", async () => isDenial(await probe())))
+    )
+      return;
+    this.#loops = [this.#addObjects(), this.#tryForbidden(), this.#observe()];
+  }
+
+  /** Lets the objects under way finish, and makes the last checks. */
+  async finish(): Promise<void> {
+    this.#isAdding = false;
+    await Promise.all(this.#lives);
+    const isPlausible = (count: number): boolean => count >= this.#highestTicket && count <= this.#creations;
+    const range = `${this.#highestTicket} to ${this.#creations}`;
+    await this.#see("store", `the counter is not from ${range}`, ({ store }) =>
+      isPlausible(Number(store["faults-v2-tickets"])),
+    );
+    await this.stop();
+  }
+
+  /** Gives up on whatever is under way, without judging it. */
+  async stop(): Promise<void> {
+    this.#isAdding = false;
+    this.#isOver = true;
+    await Promise.all(this.#loops);
+  }
+
+  async #addObjects(): Promise<void> {
+    for (let serial = 1; this.#isAdding; serial++) {
+      if (this.#lives.size < MAX_LIVE_OBJECTS) {
+        const life: Promise<void> = this.#live(`object-${serial}`).then(() => void this.#lives.delete(life));
+        this.#lives.add(life);
+      }
+      await sleep(NEW_OBJECT_EVERY_MS);
+    }
+  }
+
+  async #live(name: string): Promise<void> {
+    const path = `${CONFIG_MAPS}/${name}`;
+    const key = `faults-v2-object/${name}`;
+    const [reconciled, finalized] = [`reconciled-${name}`, `finalized-${name}`];
+    if (!(await this.#create(name))) return;
+
+    for (let revision = 1; revision <= REVISIONS; revision++) {
+      await sleep(POLL_MS);
+      if (!(await this.#write("PATCH", path, { data: { revision: String(revision) } }))) return;
+    }
+    await Promise.all([
+      this.#see(
+        "reconcile",
+        `${name} is not reconciled`,
+        ({ traces }) => traces.get(reconciled) === String(REVISIONS),
+      ),
+      this.#see("store", `the key of ${name} is missing`, ({ store }) => key in store),
+    ]);
+
+    if (!(await this.#write("DELETE", path))) return;
+    if (!(await this.#see("finalize", `${name} is stuck`, ({ objects }) => !objects.has(name)))) return;
+    if (!this.#seen!.traces.has(finalized))
+      return this.#findings.add("finalize", `${name} went without its cleanup`);
+    await this.#see("store", `the key of ${name} is back`, ({ store }) => !(key in store));
+    for (const trace of [reconciled, finalized]) await this.#write("DELETE", `${SECRETS}/${trace}`);
+    this.counts.objects++;
+  }
+
+  /** Resolves to whether the object exists. It is tried once, so that it draws at most one ticket. */
+  async #create(name: string): Promise<boolean> {
+    const object = { metadata: { name, labels: { tracked: "yes" } }, data: { revision: "0" } };
+    let reply = await this.#request("POST", CONFIG_MAPS, object);
+    if (reply.body?.code === "ECONNREFUSED") return false;
+    this.#creations++;
+    if (reply.status === 0) {
+      const find = async () =>
+        [200, 404].includes((reply = await this.#request("GET", `${CONFIG_MAPS}/${name}`)).status);
+      await this.#eventually("admission", `${name} cannot be read`, find);
+    }
+    if (!isSuccess(reply)) return false;
+
+    const ticket = Number(reply.body.metadata.annotations?.ticket);
+    if (!ticket) this.#findings.add("admission", `${name} was stored without its mutation`);
+    else if (this.#tickets.has(ticket)) this.#findings.add("store", `ticket ${ticket} was given out twice`);
+    this.#tickets.add(ticket);
+    this.#highestTicket = Math.max(this.#highestTicket, ticket || 0);
+    this.counts.writes++;
+    return true;
+  }
+
+  async #tryForbidden(): Promise<void> {
+    for (let serial = 1; this.#isAdding; serial++) {
+      const data = { forbidden: String(serial) };
+      const reply = await (serial % 2 === 0
+        ? this.#request("POST", CONFIG_MAPS, { metadata: { name: `forbidden-${serial}` }, data })
+        : this.#request("PATCH", `${CONFIG_MAPS}/standing`, { data }));
+      if (isSuccess(reply)) this.#findings.add("admission", `forbidden write ${serial} was accepted`);
+      else if (isDenial(reply)) this.counts.denied++;
+      else if (reply.status !== 0) this.counts.unavailable++;
+      await sleep(FORBIDDEN_EVERY_MS);
+    }
+  }
+
+  async #observe(): Promise<void> {
+    const reported = new Set<string>();
+    for (; !this.#isOver; await sleep(POLL_MS)) {
+      const startedAt = Date.now();
+      const objects = await this.#request("GET", CONFIG_MAPS);
+      const [traces, store] = await Promise.all([SECRETS, STORE].map(path => this.#request("GET", path)));
+      if (![objects, traces].every(isSuccess)) continue;
+      for (const { metadata, data } of objects.body.items) {
+        if (!data?.forbidden || reported.has(metadata.name)) continue;
+        reported.add(metadata.name);
+        this.#findings.add("admission", `${metadata.name} is stored with forbidden data`);
+      }
+      if (!isSuccess(store)) continue;
+      this.#seen = {
+        startedAt,
+        objects: new Set(objects.body.items.map(({ metadata }) => metadata.name)),
+        traces: new Map(traces.body.items.map(({ metadata }) => [metadata.name, metadata.annotations.trace])),
+        store: store.body.data,
+      };
+    }
+  }
+
+  #write(method: string, path: string, body?: object): Promise<boolean> {
+    return this.#eventually("admission", `${method} ${path} is not accepted`, async () => {
+      const reply = await this.#request(method, path, body);
+      if (isSuccess(reply)) this.counts.writes++;
+      return isSuccess(reply) || (method === "DELETE" && reply.status === 404);
+    });
+  }
+
+  /** Only an observation that began after this call counts. */
+  #see(check: Check, finding: string, holds: (seen: Observation) => boolean): Promise<boolean> {
+    const since = Date.now();
+    return this.#eventually(check, finding, () => (this.#seen?.startedAt ?? 0) > since && holds(this.#seen!));
+  }
+
+  async #eventually(
+    check: Check,
+    finding: string,
+    holds: () => boolean | Promise<boolean>,
+  ): Promise<boolean> {
+    const since = Date.now();
+    const seconds = (): number => Math.round((Date.now() - since) / 1000);
+    while (!(await holds())) {
+      if (this.#isOver) return false;
+      if (Date.now() > since + PATIENCE_MS) {
+        this.#findings.add(check, `after ${seconds()} s, ${finding}`);
+        return false;
+      }
+      await sleep(POLL_MS);
+    }
+    this.counts.slowestSeconds = Math.max(this.counts.slowestSeconds, seconds());
+    return true;
+  }
+
+  /** No answer is status 0, with the error as its body. */
+  #request(method: string, path: string, body?: object): Promise<Reply> {
+    return this.#cluster
+      .request(method, path, body)
+      .catch(error => ({ status: 0, body: error, warnings: [] }));
+  }
+}
+
+const isSuccess = ({ status }: Reply): boolean => status >= 200 && status < 300;
+const isDenial = ({ body }: Reply): boolean => String(body?.message).includes("forbidden by rule");
