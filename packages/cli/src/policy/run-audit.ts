@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { auditCluster, type AuditReport } from "@pepr/testing";
 import { withCluster } from "../cluster.js";
 import { auditPage } from "../report/audit-page.js";
@@ -22,6 +23,8 @@ const PROGRESS_MS = process.stderr.isTTY ? 0 : 2000;
 
 export async function runAudit(args: AuditArguments): Promise<void> {
   const { context, namespace, output } = args;
+  // Left alone, V8 lets finished pages pile up to four times the live heap before it collects them.
+  setFlagsFromString("--heap-growing-percent=25");
   await withModule(args, async module => {
     const report = await withCluster({ context }, cluster =>
       withProgress(`Auditing ${cluster.contextName}`, update => {

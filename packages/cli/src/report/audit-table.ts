@@ -13,7 +13,7 @@ export function auditTable(report: AuditReport): string {
     return paint(expired ? "yellow" : "dim", printableLine(`Exception to ${rule}${term}: ${reason}`));
   });
   const total = (status: Finding["status"]): number => rules.reduce((sum, rule) => sum + rule[status], 0);
-  const totals = `${counted(total("violation"), "violation")}, ${total("excepted")} excepted, ${counted(total("error"), "error")}`;
+  const totals = `${counted(total("violation"), "violation")}, ${total("excepted").toLocaleString("en-US")} excepted, ${counted(total("error"), "error")}`;
   const sections = [
     [table([HEADING, ...rules.flatMap(rowsOf)])],
     ...[...new Set(rules.map(({ rule }) => rule))].map(rule => sampleOf(rule, findings)),

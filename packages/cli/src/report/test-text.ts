@@ -20,7 +20,9 @@ const OUTCOMES: Record<BindingOutcome, Colour> = {
 /** Objects that pass unchanged and without remark are only counted, unless `explain` is set. */
 export function testText({ results, problems, notes, summary }: TestReport, explain: boolean): string {
   const { objects, allowed, denied, changed } = summary;
-  const totals = [`${allowed} allowed`, `${denied} denied`, `${changed} changed`];
+  const totals = Object.entries({ allowed, denied, changed }).map(
+    ([label, count]) => `${count.toLocaleString("en-US")} ${label}`,
+  );
   if (problems.length > 0) totals.push(counted(problems.length, "input problem"));
   const paragraphs = [
     ...results.map(result => objectLines(result, explain)),

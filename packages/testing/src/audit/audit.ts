@@ -42,7 +42,7 @@ export async function auditCluster(
   try {
     const openStore = memoryStores(capability => itemsOf(store?.data ?? {}, capability));
     const loaded = await loadForReview(module, { openStore, openCache: known.openCache });
-    const reviewer = new OfflineReviewer(loaded, known.labelsOf);
+    const reviewer = new OfflineReviewer(loaded, known.labelsOf, { detectEdits: false });
     const validations = reviewer.bindings.filter(({ record }) => record.action === "validate");
     const audited = validations.filter(judgesCreation);
     for (const { record } of validations.filter(one => !judgesCreation(one))) {

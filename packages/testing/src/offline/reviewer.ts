@@ -31,7 +31,11 @@ export class OfflineReviewer {
   readonly #labelsOf: LabelsOf;
 
   /** Throws for a module that `pepr build` would refuse. */
-  constructor({ settings, capabilities, options }: ReviewedModule, labelsOf: LabelsOf) {
+  constructor(
+    { settings, capabilities, options }: ReviewedModule,
+    labelsOf: LabelsOf,
+    { detectEdits = true } = {},
+  ) {
     const live = describeCapabilities(capabilities);
     const conflicts = findConflicts(settings, live.capabilities);
     if (conflicts.length > 0) throw new SettingsError(conflicts);
@@ -46,7 +50,7 @@ export class OfflineReviewer {
       settings,
       hooks: options,
       namespaces: { labelsOf },
-      detectEdits: true,
+      detectEdits,
     });
   }
 
