@@ -7,6 +7,8 @@ import type { Pod } from "./pod.js";
 
 const MIN_GAP_MS = 1000;
 const MAX_GAP_MS = 5000;
+/** Between rounds, so that the run also covers recovery and undisturbed work. */
+const CALM_MS = 20_000;
 const MAX_NETWORK_FAULT_MS = 6000;
 
 interface Stage {
@@ -69,6 +71,7 @@ export async function injectFaults({
   let drawn = 0;
   const random = (): number => numbers[drawn++ % numbers.length]! / 1e6;
   for (let round = 0; ; round++) {
+    if (round > 0 && !isOver()) await sleep(CALM_MS);
     const shuffled = names.map(name => ({ name, order: random() })).sort((a, b) => a.order - b.order);
     for (const { name } of shuffled) {
       if (round > 0 && isOver()) return counts;

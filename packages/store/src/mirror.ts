@@ -10,7 +10,7 @@ import {
 import { PEPR_STORE, PLACEHOLDER, WRITTEN_AT_LABEL, type StoredData, type StoreObject } from "./format.js";
 import { serverJson, storedSize } from "./size.js";
 
-/** The resourceVersion of the deleted object whose contents this one took over. */
+/** `<resourceVersion> <uid>/<generation>` of the deleted object whose contents this one took over. */
 const RESTORED_FROM = "pepr.dev/restored-from";
 /** Marks restored contents that may not be the last ones. The first write removes it. */
 export const PROVISIONAL = "pepr.dev/provisional";
@@ -127,7 +127,7 @@ export class Mirror {
   #repair(object: StoreObject, predecessor: StoreObject): Promise<void> {
     const annotations = isProvisional(object)
       ? this.#annotationsFrom(predecessor)
-      : { ...object.metadata?.annotations, [RESTORED_FROM]: String(versionOf(predecessor)) };
+      : { ...object.metadata?.annotations, [RESTORED_FROM]: originOf(predecessor) };
     return this.patch([
       { op: "add", path: "/metadata/resourceVersion", value: object.metadata?.resourceVersion },
       { op: "add", path: "/metadata/annotations", value: annotations },
@@ -136,11 +136,10 @@ export class Mirror {
   }
 
   #annotationsFrom(deleted: StoreObject): Record<string, string> {
-    const version = versionOf(deleted);
     return {
       ...deleted.metadata?.annotations,
-      [RESTORED_FROM]: String(version),
-      ...(version !== this.#finalVersion && { [PROVISIONAL]: "true" }),
+      [RESTORED_FROM]: originOf(deleted),
+      ...(versionOf(deleted) !== this.#finalVersion && { [PROVISIONAL]: "true" }),
     };
   }
 
@@ -159,10 +158,7 @@ export class Mirror {
     if (uidOf(other) !== uidOf(object) && versionOf(other) > versionOf(this.#predecessor)) {
       this.#predecessor = other;
     }
-    const restoredFrom = object.metadata?.annotations?.[RESTORED_FROM] ?? "";
-    if (/^\d+$/.test(restoredFrom) && BigInt(restoredFrom) >= versionOf(this.#predecessor)) {
-      this.#predecessor = undefined;
-    }
+    if (this.#predecessor && hasTakenOver(object, this.#predecessor)) this.#predecessor = undefined;
     if (!isProvisional(object)) this.provisionalSince = undefined;
     else if (uidOf(object) !== uidOf(this.object)) this.provisionalSince = performance.now();
 
@@ -173,6 +169,17 @@ export class Mirror {
     this.#changes++;
     this.#onChange();
   }
+}
+
+const editionOf = ({ metadata }: StoreObject): string => `${metadata?.uid}/${metadata?.generation}`;
+const originOf = (deleted: StoreObject): string => `${versionOf(deleted)} ${editionOf(deleted)}`;
+
+function hasTakenOver(object: StoreObject, predecessor: StoreObject): boolean {
+  const [, version = 0, edition] =
+    /^(\d+) (.*)/.exec(object.metadata?.annotations?.[RESTORED_FROM] ?? "") ?? [];
+  if (BigInt(version) >= versionOf(predecessor)) return true;
+  // A deletion raises the version but not the generation. A provisional copy still gains by being confirmed.
+  return edition === editionOf(predecessor) && !isProvisional(object);
 }
 
 /** Once others have written to the new object their values stand, and it regains only the keys that it lacks. */

@@ -229,6 +229,23 @@ describeWithCluster("the store under faults", cluster => {
       expect(metadata.annotations).not.toHaveProperty(["pepr.dev/provisional"]);
     });
 
+    it("regains no removed key when the news of its deletion comes late", async () => {
+      const module = testModule(cluster);
+      const { store, proxy } = await module.open({ restoreGraceMs: 100 });
+      const { wait, open } = gate();
+      const held = proxy.once(request => request.isWatch, { type: "delay-request", wait });
+      proxy.cutStreams();
+      await held;
+      await store.setItemAndWait("removed", "1");
+      await cluster.must("DELETE", module.path);
+      await store.removeItemAndWait("removed");
+      await cluster.must("PATCH", module.path, { data: { "app-v2-latest": "1" } });
+      open();
+      await expect.poll(() => store.getItem("latest")).toBe("1");
+      await store.setItemAndWait("after", "1");
+      expect(await module.stored()).toEqual({ latest: "1", after: "1" });
+    });
+
     it("regains its keys when a new pod has created it empty", async () => {
       const module = testModule(cluster);
       const { store, proxy } = await module.open();
