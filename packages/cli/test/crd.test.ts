@@ -245,6 +245,7 @@ describe("pepr crd import", () => {
   });
 
   test.each([
+    ["&list { kind: List, items: [*list] }", /more than .* levels/],
     ["kind: Pod", /holds no CustomResourceDefinition/],
     ["a: [", /is not valid YAML: .*\(2:1\)/],
     [gateway.replace("name: v1alpha1", "name: ../up"), /no valid spec.versions\[0\].name/],

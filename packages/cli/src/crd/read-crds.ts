@@ -10,6 +10,8 @@ const CRDS = {
   kind: "CustomResourceDefinition",
   plural: "customresourcedefinitions",
 };
+const MAX_VALUES = 1_000_000;
+const MAX_DEPTH = 200;
 const DOWNLOAD_TIMEOUT_MS = 60_000;
 // These become the names of files and classes.
 const NAME = /^[A-Za-z][A-Za-z0-9-]*$/;
@@ -34,7 +36,9 @@ async function readDocuments(source: string, context: string | undefined): Promi
   if (isUrl || isFile) {
     if (context)
       throw new CliError(`--context has no effect, since ${source} is not in a cluster.`, "Leave it out.");
-    return parseYaml(isUrl ? await download(source) : readText(source), source);
+    const documents = parseYaml(isUrl ? await download(source) : readText(source), source);
+    checkSize(documents, source);
+    return documents;
   }
   if (!GROUP.test(source) || !source.includes(".") || /\.(ya?ml|json)$/.test(source)) {
     throw new CliError(
@@ -75,6 +79,20 @@ function parseYaml(text: string, source: string): unknown[] {
       { cause },
     );
   }
+}
+
+/** YAML aliases let a small file stand for a huge one, or for one that holds itself. */
+function checkSize(documents: unknown[], source: string): void {
+  let values = 0;
+  const fits = (value: unknown, depth: number): boolean =>
+    ++values <= MAX_VALUES &&
+    depth <= MAX_DEPTH &&
+    (typeof value !== "object" || Object.values(value ?? {}).every(inner => fits(inner, depth + 1)));
+  if (fits(documents, 0)) return;
+  throw new CliError(
+    `${source} has more than ${MAX_VALUES} values or ${MAX_DEPTH} levels, with its aliases expanded.`,
+    "Import its CRDs one at a time, and look for an alias that holds itself.",
+  );
 }
 
 function crdsIn(document: unknown): Crd[] {
