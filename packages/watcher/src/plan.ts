@@ -68,6 +68,7 @@ function scheduledJobs({ schedules, definition }: LoadedModule): ScheduledJob[] 
     return {
       id,
       label: `${id} (schedule)`,
+      invoke: (_call, context) => schedule.run(context),
       schedule,
       timetable: timetableOf(schedule),
       store: ScheduleStore,

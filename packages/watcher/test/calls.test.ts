@@ -9,12 +9,8 @@ it("names a callback that has run for a minute, and again as its age doubles", (
   onTestFinished(() => void vi.useRealTimers());
   const calls = new Calls({}, () => {});
   const object = { kind: "Pod", metadata: { name: "web" } };
-  void calls.run({
-    callee: { id: "a/0", label: "a/0 (slow)" },
-    object,
-    attempt: 1,
-    invoke: () => new Promise(() => {}),
-  });
+  const callee = { id: "a/0", label: "a/0 (slow)", invoke: () => new Promise(() => {}) };
+  void calls.run({ callee, object, attempt: 1 });
   for (let seconds = 0; seconds < 300; seconds += 5) {
     vi.advanceTimersByTime(5000);
     calls.warnOfSlowCalls();

@@ -52,6 +52,8 @@ export function scheduleTests(cluster: Cluster): void {
     const flags = ["--yes", "--host", "127.0.0.1", "--port", "0", "--no-type-check"];
     const dev = startPepr(["dev", ...flags], { cwd: module.folder, env: { KUBECONFIG: cluster.kubeconfig } });
     context.onTestFinished(async () => void (await dev.stop()));
+    context.onTestFailed(() => console.error(dev.output));
+    await dev.waitFor(/Ready:/);
     await context.expect.poll(() => notes().slice(0, 2)).toEqual(["dev", "dev"]);
   });
 

@@ -10,7 +10,7 @@ import { FINALIZER } from "@pepr/sdk/host";
 import { isStatusChange } from "../objects/status-change.js";
 import { addressOf, follow } from "../objects/view.js";
 import { queueKey, type QueueKey } from "../work/queue-key.js";
-import { Lane } from "../work/queue.js";
+import { Lane, type Job } from "../work/queue.js";
 import { retryDelayMs, type Term } from "../work/term.js";
 import type { Subscriber } from "./subscriber.js";
 
@@ -35,6 +35,10 @@ interface Cleanup {
   cancelRetry?: () => void;
 }
 
+interface Round extends Job {
+  cleanup: Cleanup;
+}
+
 /** Runs all of a module's Finalize callbacks for one kind, and removes the finalizer when they have succeeded. */
 export class Finalizer {
   readonly #term: Term;
@@ -52,7 +56,7 @@ export class Finalizer {
     this.#subscribers = subscribers;
     // The object's own queue, so that no earlier reconcile can rebuild what a cleanup has removed.
     this.#keyOf = queueKey(subscribers[0]!.record.kind);
-    this.#lane = new Lane(subscribers[0]!.id, CONCURRENCY);
+    this.#lane = new Lane(subscribers[0]!.id, CONCURRENCY, (round: Round) => this.#runRound(round.cleanup));
   }
 
   start(): void {
@@ -104,13 +108,8 @@ export class Finalizer {
   #enqueue(cleanup: Cleanup): void {
     cleanup.cancelRetry?.();
     cleanup.state = "queued";
-    const run = (): Promise<void> => this.#runRound(cleanup);
-    this.#term.queue.add({
-      lane: this.#lane,
-      key: this.#keyOf(cleanup.object),
-      queuedAt: performance.now(),
-      run,
-    });
+    const key = this.#keyOf(cleanup.object);
+    this.#term.queue.add<Round>({ lane: this.#lane, key, queuedAt: performance.now(), cleanup });
   }
 
   async #runRound(cleanup: Cleanup): Promise<void> {
@@ -140,7 +139,7 @@ export class Finalizer {
     const own = subscriber.view.informer.get(addressOf(cleanup.object));
     const object = own && own.metadata?.uid === cleanup.object.metadata?.uid ? own : cleanup.object;
     let result: Result = "done";
-    await this.#term.calls.run(subscriber.finalizeCall(object, cleanup.rounds), outcome => {
+    await this.#term.calls.run({ callee: subscriber, object, attempt: cleanup.rounds }, outcome => {
       if (outcome.failed) result = outcome.isTerminal ? "terminal" : "failed";
       else if (outcome.value === false) result = "deferred";
       else cleanup.succeeded.add(subscriber);

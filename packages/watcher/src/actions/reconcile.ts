@@ -4,16 +4,11 @@ import { isStatusChange } from "../objects/status-change.js";
 import { addressOf, follow, type Phase } from "../objects/view.js";
 import type { CallOutcome } from "../work/calls.js";
 import type { QueueKey } from "../work/queue-key.js";
-import { Lane, type Job } from "../work/queue.js";
+import { Lane } from "../work/queue.js";
 import { retryDelayMs, type Term } from "../work/term.js";
-import type { Subscriber } from "./subscriber.js";
+import type { Delivery, Subscriber } from "./subscriber.js";
 
 const DEFAULT_CONCURRENCY = 32;
-
-interface Delivery extends Job {
-  object: ClusterObject;
-  phase: Phase;
-}
 
 /** A call to come: a retry, or one that `requeueAfter` asked for. */
 interface Revisit {
@@ -37,7 +32,8 @@ export class Reconciler {
     this.#subscriber = subscriber;
     this.#keyOf = keyOf;
     this.#options = subscriber.record.reconcile ?? {};
-    this.#lane = new Lane(subscriber.id, this.#options.concurrency ?? DEFAULT_CONCURRENCY);
+    const { concurrency = DEFAULT_CONCURRENCY } = this.#options;
+    this.#lane = new Lane(subscriber.id, concurrency, (delivery: Delivery) => this.#deliver(delivery));
   }
 
   start(ownedKinds: Informer[]): void {
@@ -70,8 +66,7 @@ export class Reconciler {
   #enqueue(object: ClusterObject, phase: Phase): void {
     const key = this.#keyOf(object);
     const queuedAt = performance.now();
-    const run = (): Promise<void> | undefined => this.#deliver(delivery);
-    const delivery: Delivery = { lane: this.#lane, key, queuedAt, run, object, phase };
+    const delivery: Delivery = { lane: this.#lane, key, queuedAt, object, phase };
     if (phase !== "DELETED") this.#waiting.set(uidOf(object), delivery);
     this.#term.queue.add(delivery);
   }
@@ -93,7 +88,7 @@ export class Reconciler {
       const waitedMs = Math.round(performance.now() - queuedAt);
       Log.debug({ binding: this.#subscriber.label, queue: key, phase, waitedMs }, "Reconciling");
     }
-    const call = this.#subscriber.watchCall(object, phase, failures + 1);
+    const call = { callee: this.#subscriber, object, phase, attempt: failures + 1 };
     return this.#term.calls.run(call, outcome => this.#planRevisit(delivery, outcome, failures));
   }
 

@@ -1,6 +1,6 @@
 import { Log, type PeprStore, type Schedule } from "@pepr/sdk";
 import type { Callee } from "../work/calls.js";
-import { Lane } from "../work/queue.js";
+import { Lane, type Job } from "../work/queue.js";
 import type { Term } from "../work/term.js";
 import type { Timetable } from "./timetable.js";
 
@@ -11,6 +11,11 @@ export interface ScheduledJob extends Callee {
   schedule: Schedule;
   timetable: Timetable;
   store: PeprStore;
+}
+
+/** Saving and running each wait for leadership. */
+interface Step extends Job {
+  run: () => Promise<void>;
 }
 
 /** What is stored under a schedule's name, in Pepr's format. */
@@ -34,7 +39,7 @@ export class Scheduler {
   constructor(term: Term, job: ScheduledJob) {
     this.#term = term;
     this.#job = job;
-    this.#lane = new Lane(job.id, 1);
+    this.#lane = new Lane(job.id, 1, (step: Step) => step.run());
     this.#waitKey = `${job.schedule.name}:waiting-since`;
   }
 
@@ -91,7 +96,7 @@ export class Scheduler {
     if (store.getItem(this.#waitKey) !== null) writes.push(store.removeItemAndWait(this.#waitKey));
     await this.#save(Promise.all(writes));
     this.#enqueue(async () => {
-      await this.#term.calls.run({ callee: this.#job, attempt: 1, invoke: context => schedule.run(context) });
+      await this.#term.calls.run({ callee: this.#job, attempt: 1 });
       this.#planAfter(now.getTime());
     });
   }
@@ -103,7 +108,7 @@ export class Scheduler {
   }
 
   #enqueue(run: () => Promise<void>): void {
-    this.#term.queue.add({ lane: this.#lane, key: undefined, queuedAt: performance.now(), run });
+    this.#term.queue.add<Step>({ lane: this.#lane, key: undefined, queuedAt: performance.now(), run });
   }
 }
 

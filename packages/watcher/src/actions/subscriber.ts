@@ -1,5 +1,5 @@
 import type { ClusterObject } from "@pepr/runtime";
-import type { Binding } from "@pepr/sdk";
+import type { Binding, CallbackContext } from "@pepr/sdk";
 import {
   bindingLabel,
   bindingLogger,
@@ -11,6 +11,13 @@ import {
 } from "@pepr/sdk/host";
 import type { Phase, View } from "../objects/view.js";
 import type { Call, Callee } from "../work/calls.js";
+import type { Job } from "../work/queue.js";
+
+/** An event on its way to a Watch or Reconcile callback. */
+export interface Delivery extends Job {
+  object: ClusterObject;
+  phase: Phase;
+}
 
 type WatchArguments = Parameters<NonNullable<Binding["watchCallback"]>>;
 
@@ -40,15 +47,10 @@ export class Subscriber implements Callee {
     return this.#operations.includes(OPERATIONS[phase]);
   }
 
-  watchCall(object: ClusterObject, phase: Phase, attempt: number): Call {
-    const invoke: Call["invoke"] = context =>
-      this.#binding.watchCallback!(cloneJson(object), phase as WatchArguments[1], this.#log, context);
-    return { callee: this, object, attempt, invoke };
-  }
-
-  finalizeCall(object: ClusterObject, attempt: number): Call {
-    const invoke: Call["invoke"] = context =>
-      this.#binding.finalizeCallback!(cloneJson(object), this.#log, context);
-    return { callee: this, object, attempt, invoke };
+  invoke({ object, phase }: Call, context: CallbackContext): unknown {
+    const { watchCallback, finalizeCallback } = this.#binding;
+    const copy = cloneJson(object);
+    if (finalizeCallback) return finalizeCallback(copy, this.#log, context);
+    return watchCallback!(copy, phase as WatchArguments[1], this.#log, context);
   }
 }

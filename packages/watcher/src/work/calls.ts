@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { failureFields, pause, type ClusterObject, type Host } from "@pepr/runtime";
 import { Log, type CallbackContext } from "@pepr/sdk";
 import { isTerminalError } from "@pepr/sdk/host";
+import type { Phase } from "../objects/view.js";
 
 const SLOW_CALL_MS = 60_000;
 const IDLE_POLL_MS = 5;
@@ -12,13 +13,14 @@ export interface Callee {
   id: string;
   /** For logs: `apps/3 (reconcile, apps.ts:41)`. */
   label: string;
+  invoke(call: Call, context: CallbackContext): unknown;
 }
 
 export interface Call {
   callee: Callee;
   object?: ClusterObject;
+  phase?: Phase;
   attempt: number;
-  invoke: (context: CallbackContext) => unknown;
 }
 
 export type CallOutcome =
@@ -47,31 +49,39 @@ export class Calls {
   /** Returns a promise only if the callback did, since most `Watch` callbacks are done at once. */
   run(call: Call, then?: (outcome: CallOutcome) => void): Promise<void> | undefined {
     const startedAt = performance.now();
-    const settle = (outcome: CallOutcome): undefined => {
-      this.#observe(call, performance.now() - startedAt, outcome.failed);
-      if (outcome.failed) Log.error({ ...describe(call), ...outcome.fields }, "Callback failed");
-      then?.(outcome);
-    };
-    let value: unknown;
-    this.#watchdog.lastBinding = call.callee.label;
+    const { callee, attempt } = call;
+    this.#watchdog.lastBinding = callee.label;
+    let outcome: CallOutcome;
     try {
-      value = call.invoke({ signal: this.#cancellation.signal, attempt: call.attempt });
+      const value = callee.invoke(call, { signal: this.#cancellation.signal, attempt });
+      if (typeof (value as PromiseLike<unknown> | undefined)?.then === "function") {
+        return this.#await({ call, startedAt, warnAt: startedAt + SLOW_CALL_MS }, value, then);
+      }
+      outcome = { failed: false, value };
     } catch (error) {
-      return settle(failure(error));
+      outcome = failure(error);
     }
-    if (typeof (value as PromiseLike<unknown> | undefined)?.then !== "function") {
-      return settle({ failed: false, value });
-    }
-    const entry = { call, startedAt, warnAt: startedAt + SLOW_CALL_MS };
+    this.#record(call, startedAt, outcome);
+    then?.(outcome);
+    return undefined;
+  }
+
+  async #await(entry: RunningCall, pending: unknown, then?: (outcome: CallOutcome) => void): Promise<void> {
     this.running.add(entry);
-    const end = (outcome: CallOutcome): void => {
-      this.running.delete(entry);
-      settle(outcome);
-    };
-    return Promise.resolve(value).then(
-      value => end({ failed: false, value }),
-      (error: unknown) => end(failure(error)),
-    );
+    let outcome: CallOutcome;
+    try {
+      outcome = { failed: false, value: await pending };
+    } catch (error) {
+      outcome = failure(error);
+    }
+    this.running.delete(entry);
+    this.#record(entry.call, entry.startedAt, outcome);
+    then?.(outcome);
+  }
+
+  #record(call: Call, startedAt: number, outcome: CallOutcome): void {
+    this.#observe(call, performance.now() - startedAt, outcome.failed);
+    if (outcome.failed) Log.error({ ...describe(call), ...outcome.fields }, "Callback failed");
   }
 
   /** Aborts the signal of every call so far, and resolves to whether all have ended within `graceMs`. */

@@ -3,26 +3,28 @@ import { Fifo } from "./fifo.js";
 /** After this long the event loop gets a turn, so that a backlog cannot starve the Lease or the probes. */
 const TIME_SLICE_MS = 10;
 
-/** The jobs of one binding, which share a limit on how many run at once. */
-export class Lane {
-  /** The binding or schedule, as metrics name it. */
-  readonly name: string;
-  readonly blocked = new Fifo<Job>();
-  freeSlots: number;
-
-  constructor(name: string, concurrency: number) {
-    this.name = name;
-    this.freeSlots = concurrency;
-  }
-}
-
+/** Plain data, since a start can queue one for every object and binding. */
 export interface Job {
   lane: Lane;
   /** Jobs with one key run one at a time, in order. */
   key: string | undefined;
   queuedAt: number;
-  /** Never throws or rejects. It returns nothing if it has already finished. */
-  run(): Promise<unknown> | undefined;
+}
+
+/** The jobs of one binding, which share a limit on how many run at once. */
+export class Lane {
+  /** The binding or schedule, as metrics name it. */
+  readonly name: string;
+  readonly run: (job: Job) => Promise<unknown> | undefined;
+  readonly blocked = new Fifo<Job>();
+  freeSlots: number;
+
+  /** `run` is given the lane's own jobs, and never throws or rejects. It returns nothing if it is already done. */
+  constructor(name: string, concurrency: number, run: (job: never) => Promise<unknown> | undefined) {
+    this.name = name;
+    this.run = run as Lane["run"];
+    this.freeSlots = concurrency;
+  }
 }
 
 /** Starts jobs in order of arrival, as far as their keys and lanes allow, and only while `mayRun` holds. */
@@ -40,7 +42,7 @@ export class WorkQueue {
     this.#mayRun = mayRun;
   }
 
-  add(job: Job): void {
+  add<J extends Job>(job: J): void {
     const { key } = job;
     if (key !== undefined && this.#keys.has(key)) {
       const behind = this.#keys.get(key) ?? new Fifo();
@@ -73,7 +75,7 @@ export class WorkQueue {
     while (this.#mayRun()) {
       const job = this.#unblocked.shift() ?? this.#claimSlot();
       if (!job) return;
-      const running = job.run();
+      const running = job.lane.run(job);
       if (running) void running.then(() => this.#finish(job));
       else this.#finish(job);
       if (performance.now() > sliceEnd) return this.wake();
