@@ -30,7 +30,10 @@ async function expectHelloToWork(name: string) {
   // No node has this label, so nothing tries to pull the image.
   const pod = (securityContext = {}) => ({
     metadata: { name },
-    spec: { nodeSelector: { absent: "yes" }, containers: [{ name: "web", image: "localhost/web:1", securityContext }] },
+    spec: {
+      nodeSelector: { absent: "yes" },
+      containers: [{ name: "web", image: "localhost/web:1", securityContext }],
+    },
   });
   await expect(api("POST", PODS, pod({ privileged: true }))).rejects.toThrow("must not be privileged");
   expect((await api("POST", PODS, pod())).metadata.labels).toEqual({ hello: "pepr" });
@@ -39,9 +42,16 @@ async function expectHelloToWork(name: string) {
 
 async function createWebApp(name: string) {
   const spec = { image: "localhost/web:1", replicas: 0 };
-  const app = await api("POST", WEB_APPS, { apiVersion: "example.com/v1", kind: "WebApp", metadata: { name }, spec });
+  const app = await api("POST", WEB_APPS, {
+    apiVersion: "example.com/v1",
+    kind: "WebApp",
+    metadata: { name },
+    spec,
+  });
   expect(app.metadata.finalizers).toEqual(["pepr.dev/finalizer"]);
-  await expect.poll(() => api("GET", `${WEB_APPS}/${name}`)).toHaveProperty("status.conditions.0.status", "True");
+  await expect
+    .poll(() => api("GET", `${WEB_APPS}/${name}`))
+    .toHaveProperty("status.conditions.0.status", "True");
   expect(await exists(`${CATALOG}/${name}.default`)).toBe(true);
 }
 
@@ -74,7 +84,9 @@ describe("both examples, with scoped roles", () => {
     await run(["helm", "upgrade", "hello-pepr", "dist/hello-pepr-chart", ...own], folders["hello-pepr"]);
     const containers = [{ name: "web", image: "localhost/web:1", securityContext: { privileged: true } }];
     const privileged = { metadata: { name: "warned" }, spec: { containers } };
-    await expect.poll(() => api("POST", `${PODS}?dryRun=All`, privileged)).toHaveProperty("metadata.labels.hello");
+    await expect
+      .poll(() => api("POST", `${PODS}?dryRun=All`, privileged))
+      .toHaveProperty("metadata.labels.hello");
     const refused = await attempt(["pepr", "deploy", "--yes", "--no-type-check"], folders["hello-pepr"]);
     expect(refused.stderr).toContain("The Helm release hello-pepr holds hello-pepr");
 

@@ -15,7 +15,12 @@ const read = (...path: string[]) => readFileSync(join(...path), "utf8");
 function baseArchive(): string {
   const cwd = temporaryFolder({
     "manifest.json": [{ Config: "config.json", RepoTags: ["localhost/base:1"], Layers: [] }],
-    "config.json": { os: "linux", architecture: "amd64", config: { Env: ["A=b"] }, rootfs: { type: "layers", diff_ids: [] } },
+    "config.json": {
+      os: "linux",
+      architecture: "amd64",
+      config: { Env: ["A=b"] },
+      rootfs: { type: "layers", diff_ids: [] },
+    },
   });
   create({ cwd, file: join(cwd, "base.tar"), sync: true }, ["manifest.json", "config.json"]);
   return join(cwd, "base.tar");
@@ -40,8 +45,15 @@ describe("pepr image", () => {
     expect((await make()).equals(await make())).toBe(true);
 
     const { root, name, config } = unpack(join(cwd, "dist/images/admission-server.tar"));
-    expect(config).toMatchObject({ User: "65532:65532", Entrypoint: ["node"], Env: expect.arrayContaining(["A=b"]) });
-    expect([config.Cmd[0], `${config.Cmd[1]}/registry.json`].map(path => existsSync(root + path))).toEqual([true, true]);
+    expect(config).toMatchObject({
+      User: "65532:65532",
+      Entrypoint: ["node"],
+      Env: expect.arrayContaining(["A=b"]),
+    });
+    expect([config.Cmd[0], `${config.Cmd[1]}/registry.json`].map(path => existsSync(root + path))).toEqual([
+      true,
+      true,
+    ]);
     expect(read(root, "app/data/a/b.txt")).toBe("1");
 
     const built = async () => {
@@ -55,10 +67,16 @@ describe("pepr image", () => {
 
   it("writes contexts and prints the docker lines when there is no crane", async () => {
     const cwd = temporaryFolder();
-    const { stdout } = await pepr(["image", "--push", "localhost:5000/team", "-o", "my out"], { cwd, env: noCrane });
-    expect(stdout).toMatch(/^docker build -t (localhost:5000\/team\/pepr-watcher:\S+) 'my out\/images\/watcher'\ndocker push \1$/m);
+    const { stdout } = await pepr(["image", "--push", "localhost:5000/team", "-o", "my out"], {
+      cwd,
+      env: noCrane,
+    });
+    expect(stdout).toMatch(
+      /^docker build -t (localhost:5000\/team\/pepr-watcher:\S+) 'my out\/images\/watcher'\ndocker push \1$/m,
+    );
     for (const host of ["admission-server", "watcher"]) {
-      const howItRuns = (...path) => read(...path, "Dockerfile").match(/^(WORKDIR|USER|EXPOSE|ENTRYPOINT|CMD) .*/gm);
+      const howItRuns = (...path) =>
+        read(...path, "Dockerfile").match(/^(WORKDIR|USER|EXPOSE|ENTRYPOINT|CMD) .*/gm);
       expect(howItRuns(cwd, "my out/images", host)).toEqual(howItRuns(REPOSITORY, "packages", host));
       expect(existsSync(join(cwd, "my out/images", host, "app", host, "main.cjs"))).toBe(true);
     }
@@ -70,7 +88,10 @@ describe("pepr image", () => {
     const options = { cwd: moduleFolder(""), env: { PATH: dirname(crane) } };
     execFileSync(crane, ["push", baseArchive(), `${prefix}/base:1`], { stdio: "pipe" });
 
-    const pushed = await pepr(["image", "--combined", "--base", `${prefix}/base:1`, "--push", prefix], options);
+    const pushed = await pepr(
+      ["image", "--combined", "--base", `${prefix}/base:1`, "--push", prefix],
+      options,
+    );
     const name = `${prefix}/custom-pepr-controller:1.0.0`;
     expect(pushed).toMatchObject({ code: 0, stdout: `Pushed ${name}\n` });
     expect(execFileSync(crane, ["validate", "--remote", name], { encoding: "utf8" })).toContain("PASS");

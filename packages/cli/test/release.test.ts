@@ -11,8 +11,23 @@ const VALIDATE = "When(a.Pod).IsCreated().Validate(request => request.Approve())
 describe("what pepr build writes for a cluster", () => {
   it("follows the flags, and leaves no template of an earlier build", async () => {
     const cwd = moduleFolder(VALIDATE);
-    const flags = ["-i", "localhost/both:1", "-P", "pull", "-c", "mine", "-z", "chart", "-t", "7", "--no-shared"];
-    const { stderr } = await pepr(["build", "--no-type-check", ...flags], { cwd, env: { LOG_LEVEL: "WARN" } });
+    const flags = [
+      "-i",
+      "localhost/both:1",
+      "-P",
+      "pull",
+      "-c",
+      "mine",
+      "-z",
+      "chart",
+      "-t",
+      "7",
+      "--no-shared",
+    ];
+    const { stderr } = await pepr(["build", "--no-type-check", ...flags], {
+      cwd,
+      env: { LOG_LEVEL: "WARN" },
+    });
     expect(stderr).toContain('sets no "rbacMode"');
     const yaml = readFileSync(join(cwd, "dist/pepr-module-test.yaml"), "utf8");
     for (const text of ["image: localhost/both:1", "- name: pull", "timeoutSeconds: 7", "value: warn"]) {
@@ -27,7 +42,11 @@ describe("what pepr build writes for a cluster", () => {
   });
 
   it.each([
-    [[], `Log.info("${randomBytes(1_100_000).toString("base64")}");`, /KiB compressed, and a Secret holds at most/],
+    [
+      [],
+      `Log.info("${randomBytes(1_100_000).toString("base64")}");`,
+      /KiB compressed, and a Secret holds at most/,
+    ],
     [["-r", "GitHub"], "", /cannot run this build/],
     [["-c", "Not A Name"], "", /not a Kubernetes name/],
     [["-i", "a", "--image-prefix", "b"], "", /mutually exclusive/],
@@ -42,7 +61,8 @@ describe("what pepr build writes for a cluster", () => {
 describeWithCluster("pepr deploy", cluster => {
   const SECRETS = "/api/v1/namespaces/pepr-system/secrets";
   const DEPLOYMENT = "/apis/apps/v1/namespaces/pepr-system/deployments/pepr-test";
-  const deploy = (cwd, ...flags) => pepr(["deploy", ...flags], { cwd, env: { KUBECONFIG: cluster.kubeconfig } });
+  const deploy = (cwd, ...flags) =>
+    pepr(["deploy", ...flags], { cwd, env: { KUBECONFIG: cluster.kubeconfig } });
   const quickly = ["--no-type-check", "--wait", "0.1"];
 
   it("changes nothing in a dry run, or without consent", async () => {
