@@ -6,4 +6,4 @@ COPY standalone /app/admission-server
 USER 65532:65532
 EXPOSE 3000
 ENTRYPOINT ["node"]
-CMD ["/app/admission-server/main.cjs", "/app/load"]
+CMD ["/app/admission-server/main.cjs","/app/load"]

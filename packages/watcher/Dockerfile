@@ -6,4 +6,4 @@ COPY standalone /app/watcher
 USER 65532:65532
 EXPOSE 3000
 ENTRYPOINT ["node"]
-CMD ["/app/watcher/main.cjs", "/app/load"]
+CMD ["/app/watcher/main.cjs","/app/load"]

@@ -51,7 +51,7 @@ describe("a fail-closed module under steady writes", () => {
           webhookTimeout: 30,
           webhookSelectors: version !== "1",
           customLabels: { namespace: { "pod-security.kubernetes.io/enforce": "restricted" } },
-          env: { PEPR_CERTIFICATE_LIFETIME_SECONDS: 45 },
+          env: { PEPR_CERTIFICATE_LIFETIME_SECONDS: 36 },
         },
       },
     );

@@ -1,10 +1,13 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { pepr } from "../../../test/support/cli.js";
 import { describeWithCluster } from "../../../test/support/cluster.js";
 import { capabilitySource, moduleFolder } from "../../../test/support/module.js";
+
+// A test here runs the CLI up to four times.
+vi.setConfig({ testTimeout: 400_000 });
 
 const VALIDATE = "When(a.Pod).IsCreated().Validate(request => request.Approve());";
 
@@ -102,8 +105,14 @@ describeWithCluster("pepr deploy", cluster => {
 
   it("is undone by pepr destroy, which leaves what is not the module's", async () => {
     const destroy = () => pepr(["destroy", "test", "--yes"], { env: { KUBECONFIG: cluster.kubeconfig } });
+    const own = moduleFolder(VALIDATE, { config: { certificateSecret: "pepr-test-tls" } });
+    await cluster.must("POST", SECRETS, { metadata: { name: "pepr-test-tls" } });
+    await deploy(own, ...quickly, "--yes");
     expect(await destroy()).toMatchObject({ code: 0 });
-    expect((await cluster.must("GET", SECRETS)).items.map(({ metadata }) => metadata.name)).toEqual(["pull"]);
+    expect((await cluster.must("GET", SECRETS)).items.map(({ metadata }) => metadata.name)).toEqual([
+      "pepr-test-tls",
+      "pull",
+    ]);
     expect(await destroy()).toMatchObject({ code: 1, stderr: expect.stringContaining("has no module test") });
   });
 });

@@ -77,7 +77,9 @@ async function roll(plan: Plan, update: (label: string) => void): Promise<void> 
 
   for (const configuration of objects.filter(isWebhookConfiguration)) {
     update(`Enabling ${labelOf(configuration)}`);
-    await apply(await completed(plan, configuration));
+    const enable = async (): Promise<void> => apply(await completed(plan, configuration));
+    // A renewal between the read and the apply makes `caBundle` conflict.
+    await enable().catch(enable);
   }
   for (const object of stale) {
     update(`Removing ${labelOf(object)}`);

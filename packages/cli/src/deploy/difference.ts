@@ -1,9 +1,8 @@
-import type { Manifest } from "@pepr/manifests";
+import type { Manifest, WebhookConfiguration } from "@pepr/manifests";
+import type { JsonObject } from "@pepr/sdk/host";
 import jsonPatch from "fast-json-patch";
 import { paint, printableLine } from "../terminal/text.js";
 import { labelOf } from "./objects.js";
-
-const BOOKKEEPING = ["managedFields", "resourceVersion", "generation", "status", "caBundle"];
 
 /** Lines for what an apply would change. With no `after` the object is deleted, with no `before` created. */
 export function describeChange(before: Manifest | undefined, after: Manifest | undefined): string[] {
@@ -23,11 +22,10 @@ export function describeChange(before: Manifest | undefined, after: Manifest | u
   return lines.length > 0 ? [paint("yellow", `~ ${labelOf(after)}`), ...lines] : [];
 }
 
-/** Without a Secret's data and the webhooks' secret path. */
+/** Without the server's bookkeeping, a Secret's data and the webhooks' credentials. */
 function shown(object: Manifest): object {
-  const json = JSON.stringify(object, function (this: object, key: string, value: unknown) {
-    const isSecret = (key === "data" && object.kind === "Secret") || (key === "path" && "namespace" in this);
-    return isSecret || BOOKKEEPING.includes(key) ? undefined : value;
-  });
-  return JSON.parse(json) as object;
+  const { status, data, ...rest } = object;
+  const { managedFields, resourceVersion, generation, ...metadata } = object.metadata as JsonObject;
+  const { webhooks } = object as Partial<WebhookConfiguration>;
+  return { ...rest, metadata, webhooks: webhooks?.map(({ clientConfig, ...webhook }) => webhook) };
 }

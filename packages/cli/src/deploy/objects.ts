@@ -78,7 +78,19 @@ export async function installedObjects(cluster: ClusterClient, uuid: string): Pr
       ...named.filter(object => object !== undefined).filter(isUnclaimed),
     ];
   });
-  return (await Promise.all(byKind)).flat();
+  const objects = (await Promise.all(byKind)).flat();
+  // A user's own certificate can have the name that Pepr gave to its one.
+  const served = objects.map(certificateSecretOf);
+  return objects.filter(
+    ({ kind, metadata }) =>
+      kind !== "Secret" || metadata.labels?.[UUID_LABEL] || !served.includes(metadata.name),
+  );
+}
+
+function certificateSecretOf({ spec }: Manifest): string | undefined {
+  type Spec = { template?: { spec: { containers: { env?: { name: string; value?: string }[] }[] } } };
+  const env = (spec as Spec | undefined)?.template?.spec.containers[0]?.env;
+  return env?.find(({ name }) => name === "PEPR_CERTIFICATE_SECRET")?.value;
 }
 
 /** Not if it has a module's label, nor if cert-manager made it for the user. */

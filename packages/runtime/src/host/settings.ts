@@ -60,6 +60,10 @@ export function readHostSettings(env: NodeJS.ProcessEnv, module: ModuleSettings,
   if (!LOG_LEVELS.some(level => level === logLevel)) {
     problems.push(`LOG_LEVEL is ${JSON.stringify(logLevel)}; set it to one of ${LOG_LEVELS.join(", ")}.`);
   }
+  const certificateSeconds = number("PEPR_CERTIFICATE_LIFETIME_SECONDS");
+  if (certificateSeconds !== undefined && certificateSeconds < 15) {
+    problems.push("PEPR_CERTIFICATE_LIFETIME_SECONDS leaves no time to renew; set it to 15 or more.");
+  }
   const alsoIgnored = (env.PEPR_ADDITIONAL_IGNORED_NAMESPACES ?? "").split(/[\s,]+/).filter(Boolean);
   const isBehindService = role === "admission" && Boolean(env.KUBERNETES_SERVICE_HOST);
   const settings: HostSettings = {
@@ -68,7 +72,7 @@ export function readHostSettings(env: NodeJS.ProcessEnv, module: ModuleSettings,
     keyPath: env.SSL_KEY_PATH || "/etc/certs/tls.key",
     apiPath: env.PEPR_API_PATH || env.PEPR_API_TOKEN || undefined,
     certificateSecret: env.PEPR_CERTIFICATE_SECRET || undefined,
-    certificateLifetimeMs: (number("PEPR_CERTIFICATE_LIFETIME_SECONDS") ?? 0) * 1000 || undefined,
+    certificateLifetimeMs: certificateSeconds && certificateSeconds * 1000,
     logLevel,
     prettyLogs: env.PEPR_PRETTY_LOGS === "true",
     ignoredNamespaces: {
