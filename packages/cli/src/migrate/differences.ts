@@ -35,12 +35,12 @@ const CALL_RULES: CallRule[] = [
   },
   {
     topic: "Reconcile",
-    change: "A callback that throws is retried with backoff. Throw TerminalError where that cannot help.",
+    change: "A throw is retried with backoff, unless it is a TerminalError. At most 32 calls run at once.",
     names: ["Reconcile"],
   },
   {
     topic: "Finalize",
-    change: "A callback that throws keeps the finalizer and is retried, so the object waits for it.",
+    change: "A throw keeps the finalizer, as returning false does, and both are retried with backoff.",
     names: ["Finalize"],
   },
   {
@@ -50,7 +50,7 @@ const CALL_RULES: CallRule[] = [
   },
   {
     topic: "Schedules",
-    change: "After a restart the next run is one interval after the last, not two. A failed run is logged.",
+    change: "Runs never overlap, a restart skips none, and a schedule that has completed stays so.",
     names: ["OnSchedule"],
   },
   {
