@@ -14,9 +14,12 @@ export const isOwnPackage = (name: string): boolean => name === "pepr" || name.s
 /** A version, range or tag, as opposed to an archive, a folder, a URL or an alias. */
 export const isRegistryVersion = (spec: string): boolean => !/[:/\\]|\.(tgz|tar|gz)$/.test(spec);
 
+/** The `pepr` package carries its own copy of each `@pepr` package. */
+const WITHIN_FACADE = /[\\/]dist[\\/]node_modules[\\/]@pepr[\\/].*/;
+
 /** Where the CLI that `file` belongs to was installed from. */
 export function findOrigin(file = fileURLToPath(import.meta.url)): Origin {
-  const { directory, name, version } = owningPackage(dirname(file));
+  const { directory, name, version } = owningPackage(dirname(file).replace(WITHIN_FACADE, ""));
   const [project = "", ...installedPath] = directory.split(`${sep}node_modules${sep}`);
   if (installedPath.length === 0) {
     const checkout = name === "pepr" ? directory : resolve(directory, "../..");
