@@ -132,6 +132,7 @@ needsCluster("npm start, on a fresh clone, shows each part at work", { timeout }
   expect(shown).toMatch(/warned +nginx:latest/);
   expect(shown).toMatch(/denied +Pod privileged: .*must not be privileged/);
   expect(shown).toContain("image/web = nginx:1.27");
+  expect(shown).toMatch(/created +Service default\/shop[^]*repaired[^]*gone/);
 });
 
 describe("installing the packed archives", () => {

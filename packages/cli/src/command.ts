@@ -45,6 +45,7 @@ export function defineCommand<
             "boolean-negation": !Object.keys(flags).some(name => name.startsWith("no-")),
           })
           .options(flags)
+          .group(Object.keys(flags), "Options:")
           .example(examples)
           .check(args => refuseRepeatedFlags(flags, args));
       },

@@ -35,10 +35,12 @@ export class Reloader {
     this.#spareHost ??= new HostProcess(this.#folder.directory);
   }
 
-  async compile(): Promise<CompiledModule> {
+  /** `signal` ends a module that hangs while loading. */
+  async compile(signal: AbortSignal): Promise<CompiledModule> {
     this.warmUp();
     const describer = this.#spareDescriber!;
     this.#spareDescriber = undefined;
+    signal.addEventListener("abort", () => describer.end());
     try {
       const folder = openModuleFolder({
         directory: this.#folder.directory,

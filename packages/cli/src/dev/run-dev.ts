@@ -102,7 +102,7 @@ class DevSession {
         () => this.#reloader.stop(),
       );
       const edited = this.#edits.next();
-      const built = await withProgress("Building the module", () => this.#compile());
+      const built = await withProgress("Building the module", () => this.#compile(signal));
       const relay = await Relay.listen(this.#options.host, this.#options.port);
       this.#cleanUps.push(() => relay.close());
 
@@ -127,8 +127,8 @@ class DevSession {
     }
   }
 
-  async #compile(): Promise<CompiledModule> {
-    const built = await this.#reloader.compile();
+  async #compile(signal: AbortSignal): Promise<CompiledModule> {
+    const built = await this.#reloader.compile(signal);
     this.#edits.narrowTo(built.inputs);
     return built;
   }
@@ -145,7 +145,7 @@ class DevSession {
       outdated = AbortSignal.any([this.#edits.next(), stopping]);
       const startedAt = performance.now();
       try {
-        await this.#reloader.serve(await this.#compile(), stage, outdated);
+        await this.#reloader.serve(await this.#compile(outdated), stage, outdated);
         announce(`Reloaded in ${Math.round(performance.now() - startedAt)} ms.`);
         this.#checkTypes(outdated);
       } catch (error) {
