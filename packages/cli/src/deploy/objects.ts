@@ -79,12 +79,11 @@ export async function installedObjects(cluster: ClusterClient, uuid: string): Pr
     ];
   });
   const objects = (await Promise.all(byKind)).flat();
-  // A user's own certificate can have the name that Pepr gave to its one.
-  const served = objects.map(certificateSecretOf);
-  return objects.filter(
-    ({ kind, metadata }) =>
-      kind !== "Secret" || metadata.labels?.[UUID_LABEL] || !served.includes(metadata.name),
-  );
+  // A user's own certificate can have the name of Pepr's, which never comes without Pepr's module Secret.
+  const isPeprs =
+    objects.some(object => labelOf(object) === `Secret/${name}-module`) &&
+    !objects.map(certificateSecretOf).includes(`${name}-tls`);
+  return objects.filter(object => isPeprs || labelOf(object) !== `Secret/${name}-tls`);
 }
 
 function certificateSecretOf({ spec }: Manifest): string | undefined {
