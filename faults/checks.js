@@ -5,7 +5,7 @@ export const CHECKS = {
     sabotage: {
       file: "packages/admission-server/src/review/validation.ts",
       find: "response.allowed = allowed;",
-      replace: "response.allowed = allowed || ++verdicts % 20 === 0;",
+      replace: "response.allowed = allowed || ++verdicts % 5 === 0;",
       prepend: "let verdicts = 0;",
     },
   },
@@ -21,16 +21,16 @@ export const CHECKS = {
     claim: "every object was reconciled to its last state",
     sabotage: {
       file: "packages/watcher/src/actions/reconcile.ts",
-      find: "outcome.failed ? retryDelayMs(failures)",
-      replace: "outcome.failed ? undefined",
+      find: "if (!this.#subscriber.listensTo(phase)) return;",
+      replace: "if (!this.#subscriber.listensTo(phase) || Math.random() < 0.2) return;",
     },
   },
   finalize: {
     claim: "every finalizer ran, and was then removed",
     sabotage: {
       file: "packages/watcher/src/actions/finalize.ts",
-      find: '? "terminal" : "failed";',
-      replace: '? "terminal" : "done";',
+      find: "if (cleanup.succeeded.has(subscriber))",
+      replace: "if (cleanup.succeeded.has(subscriber) || Math.random() < 0.2)",
     },
   },
   crashes: {

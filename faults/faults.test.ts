@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { describeWithCluster } from "../test/support/cluster.js";
 import { CHECKS } from "./checks.js";
-import { injectFaults } from "./faults.js";
+import { Injector } from "./faults.js";
 import { Findings, note } from "./findings.js";
 import { Growth } from "./growth.js";
 import { Installation } from "./installation.js";
@@ -21,15 +21,14 @@ const lengthMs = minutes * 60_000;
 describeWithCluster(`under faults, with --seed ${seed} --minutes ${minutes}`, cluster => {
   const logs = mkdtempSync(join(tmpdir(), "pepr-faults-"));
   const findings = new Findings();
-  const workload = new Workload(cluster, findings);
   const installation = new Installation(cluster);
   const { pods } = installation;
-  const haveAllFailed = () => Promise.all(broken.map(check => findings.first(check)));
-  let usage;
+  let workload, usage;
 
   beforeAll(async () => {
     note(`Seed ${seed}. The pods' logs are in ${logs}`);
     await installation.start(hostPrograms(broken.map(check => CHECKS[check].sabotage)), logs, findings);
+    workload = new Workload(cluster, findings);
     await workload.start();
 
     const growth = new Growth();
@@ -45,15 +44,15 @@ describeWithCluster(`under faults, with --seed ${seed} --minutes ${minutes}`, cl
     const startedAt = Date.now();
     const elapsedShare = () => (Date.now() - startedAt) / lengthMs;
     const victims = () => pods.filter(({ spec }) => elapsedShare() < 1 / 3 || spec.name.endsWith("-2"));
-    const faults = await injectFaults({ installation, seed, victims, isOver: () => elapsedShare() >= 1 });
-    note("The faults are over; waiting for the objects under way");
-    await Promise.race([workload.finish(), ...(isSabotaged ? [haveAllFailed()] : [])]);
-    await workload.stop();
+    const injector = new Injector(seed, { installation, victims });
+    do await workload.endure(() => injector.round());
+    while (elapsedShare() < 1);
+    await workload.finish();
     isSampling = false;
     await sampling;
 
     usage = growth.judge(findings);
-    console.table(faults);
+    console.table(injector.counts);
     console.table(workload.counts);
     console.table(
       Object.fromEntries(

@@ -7,8 +7,6 @@ import type { Pod } from "./pod.js";
 
 const MIN_GAP_MS = 1000;
 const MAX_GAP_MS = 5000;
-/** Between rounds, so that the run also covers recovery and undisturbed work. */
-const CALM_MS = 20_000;
 const MAX_NETWORK_FAULT_MS = 6000;
 
 interface Stage {
@@ -59,26 +57,25 @@ function disturbNetwork(
   return `${pods.map(pod => pod.spec.name).join(", ") || "no pod"} for ${ms} ms`;
 }
 
-/** Injects faults in shuffled rounds of one of each, until `isOver` and at least for one round. Returns their counts. */
-export async function injectFaults({
-  seed,
-  isOver,
-  ...rest
-}: Omit<Stage, "random"> & { seed: number; isOver(): boolean }): Promise<Record<string, number>> {
-  const names = Object.keys(FAULTS);
-  const counts = Object.fromEntries(names.map(name => [name, 0]));
-  const numbers = fc.sample(fc.nat(999_999), { seed, numRuns: 10_007, unbiased: true });
-  let drawn = 0;
-  const random = (): number => numbers[drawn++ % numbers.length]! / 1e6;
-  for (let round = 0; ; round++) {
-    if (round > 0 && !isOver()) await sleep(CALM_MS);
-    const shuffled = names.map(name => ({ name, order: random() })).sort((a, b) => a.order - b.order);
-    for (const { name } of shuffled) {
-      if (round > 0 && isOver()) return counts;
+/** Injects faults in rounds of one of each, shuffled by the seed. */
+export class Injector {
+  readonly counts = Object.fromEntries(Object.keys(FAULTS).map(name => [name, 0]));
+  readonly #stage: Stage;
+
+  constructor(seed: number, stage: Omit<Stage, "random">) {
+    const numbers = fc.sample(fc.nat(999_999), { seed, numRuns: 10_007, unbiased: true });
+    let drawn = 0;
+    this.#stage = { ...stage, random: () => numbers[drawn++ % numbers.length]! / 1e6 };
+  }
+
+  async round(): Promise<void> {
+    const { random } = this.#stage;
+    const drawn = Object.keys(FAULTS).map(name => ({ name, order: random() }));
+    for (const { name } of drawn.sort((a, b) => a.order - b.order)) {
       await sleep(MIN_GAP_MS + random() * (MAX_GAP_MS - MIN_GAP_MS));
-      const target = await FAULTS[name]!({ ...rest, random });
+      const target = await FAULTS[name]!(this.#stage);
       note(target ? `${name}: ${target}` : name);
-      counts[name]!++;
+      this.counts[name]!++;
     }
   }
 }

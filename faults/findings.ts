@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { CHECKS } from "./checks.js";
 
 export type Check = keyof typeof CHECKS;
@@ -12,11 +11,6 @@ export function note(text: string): void {
 /** What each check has found wrong. */
 export class Findings {
   readonly #byCheck = new Map<Check, string[]>();
-
-  /** Resolves at the check's first finding. */
-  async first(check: Check): Promise<void> {
-    while (this.of(check).length === 0) await sleep(100, undefined, { ref: false });
-  }
 
   of(check: Check): string[] {
     if (!this.#byCheck.has(check)) this.#byCheck.set(check, []);

@@ -19,8 +19,7 @@ export const STORE = `/apis/pepr.dev/v1/namespaces/pepr-system/peprstores/${NAME
 
 /** Shorter than the defaults, so that more faults fit in a run. */
 const TIMINGS = {
-  PEPR_LEASE_SECONDS: "10",
-  PEPR_LAST_SEEN_LIMIT_SECONDS: "10",
+  PEPR_LAST_SEEN_LIMIT_SECONDS: "15",
   PEPR_SHUTDOWN_DELAY_SECONDS: "3",
 };
 

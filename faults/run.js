@@ -11,8 +11,8 @@ const options = yargs(process.argv.slice(2))
   .usage("$0 [options]\n\nRuns a module on a real control plane while things break, and checks what held.")
   .option("minutes", {
     type: "number",
-    default: 0.75,
-    describe: "How long faults go on; each occurs at least once",
+    default: 0.5,
+    describe: "How long new rounds of faults begin. There is at least one",
   })
   .option("seed", {
     type: "number",

@@ -1,17 +1,18 @@
+import { Agent } from "node:https";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Cluster, Reply } from "../test/support/cluster.js";
-import type { Check, Findings } from "./findings.js";
+import { Cluster, type Reply } from "../test/support/cluster.js";
+import { note, type Check, type Findings } from "./findings.js";
 import { STORE } from "./installation.js";
 
 const CONFIG_MAPS = "/api/v1/namespaces/faults/configmaps";
 const SECRETS = "/api/v1/namespaces/faults/secrets";
 const NEW_OBJECT_EVERY_MS = 400;
 const FORBIDDEN_EVERY_MS = 200;
-const MAX_LIVE_OBJECTS = 100;
+const MAX_LIVE_OBJECTS = 40;
 const REVISIONS = 3;
 const POLL_MS = 500;
-/** How long anything may take, faults included. */
-const PATIENCE_MS = 180_000;
+/** How long any step may take once the faults have paused. */
+const PATIENCE_MS = 120_000;
 
 /** The cluster at about one moment. Traces are read after objects, so a deleted object's are there. */
 interface Observation {
@@ -23,7 +24,7 @@ interface Observation {
 
 /** The module's users. They take objects through their whole life, try forbidden ones, and judge what they see. */
 export class Workload {
-  readonly counts = { objects: 0, writes: 0, denied: 0, unavailable: 0, slowestSeconds: 0 };
+  readonly counts = { objects: 0, writes: 0, denied: 0, unavailable: 0, slowestRecoverySeconds: 0 };
   readonly #cluster: Cluster;
   readonly #findings: Findings;
   readonly #lives = new Set<Promise<void>>();
@@ -35,13 +36,16 @@ export class Workload {
   #loops: Promise<void>[] = [];
   #isAdding = true;
   #isOver = false;
+  #calmSince = 0;
 
   constructor(cluster: Cluster, findings: Findings) {
-    this.#cluster = cluster;
+    // A handshake for each request would cost the API server more than all the rest.
+    const agent = new Agent({ keepAlive: true });
+    this.#cluster = Object.assign(new Cluster(), { plane: cluster.plane, agent });
     this.#findings = findings;
   }
 
-  /** Resolves once the rule is in force. */
+  /** Resolves once the rule is in force, and an object has been through its life. */
   async start(): Promise<void> {
     await this.#cluster.createNamespace("faults");
     await this.#write("POST", CONFIG_MAPS, { metadata: { name: "standing" } });
@@ -52,6 +56,18 @@ export class Workload {
     )
       return;
     this.#loops = [this.#addObjects(), this.#tryForbidden(), this.#observe()];
+    await Promise.all(this.#lives);
+  }
+
+  /** Runs `faults`, and then waits until each object that they met has finished its life. */
+  async endure(faults: () => Promise<void>): Promise<void> {
+    this.#calmSince = Infinity;
+    await faults();
+    this.#calmSince = Date.now();
+    await Promise.all(this.#lives);
+    const seconds = Math.round((Date.now() - this.#calmSince) / 1000);
+    this.counts.slowestRecoverySeconds = Math.max(this.counts.slowestRecoverySeconds, seconds);
+    note(`Caught up after ${seconds} s`);
   }
 
   /** Lets the objects under way finish, and makes the last checks. */
@@ -63,12 +79,6 @@ export class Workload {
     await this.#see("store", `the counter is not from ${range}`, ({ store }) =>
       isPlausible(Number(store["faults-v2-tickets"])),
     );
-    await this.stop();
-  }
-
-  /** Gives up on whatever is under way, without judging it. */
-  async stop(): Promise<void> {
-    this.#isAdding = false;
     this.#isOver = true;
     await Promise.all(this.#loops);
   }
@@ -188,16 +198,13 @@ export class Workload {
     holds: () => boolean | Promise<boolean>,
   ): Promise<boolean> {
     const since = Date.now();
-    const seconds = (): number => Math.round((Date.now() - since) / 1000);
     while (!(await holds())) {
-      if (this.#isOver) return false;
-      if (Date.now() > since + PATIENCE_MS) {
-        this.#findings.add(check, `after ${seconds()} s, ${finding}`);
+      if (Date.now() > Math.max(since, this.#calmSince) + PATIENCE_MS) {
+        this.#findings.add(check, `after ${Math.round((Date.now() - since) / 1000)} s, ${finding}`);
         return false;
       }
       await sleep(POLL_MS);
     }
-    this.counts.slowestSeconds = Math.max(this.counts.slowestSeconds, seconds());
     return true;
   }
 

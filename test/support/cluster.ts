@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
-import { request as httpsRequest } from "node:https";
+import { type Agent, request as httpsRequest } from "node:https";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { type ControlPlane, type ControlPlaneOptions, startControlPlane } from "@pepr/control-plane";
@@ -38,6 +38,8 @@ const WAIT = { timeout: 60_000, interval: 50 };
 /** A suite's control plane. Its members work from the suite's first `beforeAll` on. */
 export class Cluster {
   plane!: ControlPlane;
+  /** By default each request has a connection of its own, which no restart can have broken. */
+  agent: Agent | false = false;
 
   get kubeconfig(): string {
     return this.plane.kubeconfig;
@@ -69,7 +71,7 @@ export class Cluster {
       "content-length": Buffer.byteLength(payload),
     };
     return new Promise((resolve, reject) => {
-      httpsRequest(this.server + path, { method, headers, ca: this.ca, agent: false }, response => {
+      httpsRequest(this.server + path, { method, headers, ca: this.ca, agent: this.agent }, response => {
         const isJson = response.headers["content-type"]?.includes("json");
         const warnings = (response.headersDistinct.warning ?? []).map(warningText);
         text(response)
