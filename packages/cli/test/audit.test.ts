@@ -5,6 +5,7 @@ import { beforeAll, expect, it } from "vitest";
 import { pepr } from "../../../test/support/cli.js";
 import { describeWithCluster } from "../../../test/support/cluster.js";
 import { moduleFolder } from "../../../test/support/module.js";
+import { pagesOf } from "../../testing/src/audit/pages.js";
 import { guardCluster } from "../../testing/src/cluster-guard.js";
 
 const SOURCE = `const maps = capability.Cache(a.ConfigMap);
@@ -20,6 +21,7 @@ When(a.Namespace).IsCreated().WithName("lab").Alias("writer").Validate(async req
   return request.Approve();
 });
 When(a.GenericKind, { group: "example.com", version: "v1", kind: "Absent" }).IsCreated().Validate(one => one.Deny());`;
+const CONFIG_MAPS = { group: "", version: "v1", kind: "ConfigMap", plural: "configmaps" };
 const HOSTILE = "</script><img src=x>\x1b[2J";
 const STORE = "/apis/pepr.dev/v1/namespaces/pepr-system/peprstores/pepr-test-store";
 const exceptions = [
@@ -27,107 +29,121 @@ const exceptions = [
   { rule: "owner", reason: "Was new", names: ["bad"], expires: "2020-01-01" },
 ];
 
-describeWithCluster("pepr audit", cluster => {
-  const cwd = moduleFolder(SOURCE, { config: { exceptions } });
-  const audit = (args: string[], KUBECONFIG = cluster.kubeconfig) =>
-    pepr(["audit", ...args], { cwd, env: { KUBECONFIG } });
+describeWithCluster(
+  "pepr audit",
+  cluster => {
+    const cwd = moduleFolder(SOURCE, { config: { exceptions } });
+    const audit = (args: string[], KUBECONFIG = cluster.kubeconfig) =>
+      pepr(["audit", ...args], { cwd, env: { KUBECONFIG } });
 
-  beforeAll(async () => {
-    for (const name of ["lab", "pepr-system"]) await cluster.createNamespace(name);
-    await cluster.must("POST", "/api/v1/namespaces", {
-      metadata: { name: "shop", labels: { stage: "prod" } },
-    });
-    await cluster.installCrd(storeCrd());
-    await cluster.apply(STORE, {
-      apiVersion: "pepr.dev/v1",
-      kind: "PeprStore",
-      data: { "test-v2-label": "owner" },
-    });
-
-    const client = connectCluster({ kubeconfig: cluster.kubeconfig })!;
-    const create = (metadata: object, data = {}) =>
-      client.create(
-        { group: "", version: "v1", kind: "ConfigMap", plural: "configmaps" },
-        { metadata, data },
-      );
-    await create({ namespace: "lab", name: "only" });
-    await create({ namespace: "shop", name: "bad" }, { text: HOSTILE });
-    await create({ namespace: "shop", name: "legacy-1" });
-    await create({ namespace: "shop", name: "on-the-last-page" });
-    for (let i = 0; i < 300; i++)
-      await create({ namespace: "shop", name: `good-${i}`, labels: { owner: "a" } });
-    client.close();
-  });
-
-  it("finds violations on every page, with the cluster's store, caches and namespace labels, and writes nothing", async () => {
-    const { code, stdout } = await audit(["-o", "json"]);
-    const report: AuditReport = JSON.parse(stdout);
-    expect(report.findings).toMatchObject([
-      { rule: "owner", status: "violation", namespace: "shop", name: "bad" },
-      { rule: "owner", status: "excepted", name: "legacy-1", reason: "Being retired" },
-      { rule: "owner", status: "violation", name: "on-the-last-page" },
-      {
-        rule: "writer",
-        status: "error",
-        message: expect.stringContaining("configmaps/only was refused: an audit only reads"),
-      },
-    ]);
-    expect(report.rules.slice(0, 2)).toMatchObject([
-      { rule: "owner", mode: "audit", source: "pepr.ts:7", checked: 303, violation: 2, excepted: 1 },
-      { rule: "alone", checked: 1, violation: 0 },
-    ]);
-    expect(report.notes.join("\n")).toMatch(/frozen.* was not run.*\n.*does not serve Absent.*\n.*DELETE/);
-    expect(report.problems).toEqual([]);
-    expect(code).toBe(1);
-    await cluster.must("GET", "/api/v1/namespaces/lab/configmaps/only");
-    expect((await cluster.must("GET", STORE)).data).toEqual({ "test-v2-label": "owner" });
-  });
-
-  it("prints a table and a page in which an object's text stays text", async () => {
-    const [text, html] = await Promise.all([audit(["-n", "shop"]), audit(["-n", "shop", "-o", "html"])]);
-    expect(text.stdout).toMatch(/^owner +audit +303 +shop +2 +1 +0$/m);
-    expect(text.stdout).toContain("ConfigMap shop/bad: no owner </script><img src=x>\\u001b[2J");
-    expect(text.stdout).toContain("Exception to owner (expired 2020-01-01): Was new");
-    const data = /<script type="application\/json" id="report">(.*?)<\/script>/s.exec(html.stdout)![1];
-    expect(JSON.parse(data).findings[0].message).toBe(`no owner ${HOSTILE}`);
-    expect(html.stdout).not.toContain("<img");
-  });
-
-  it("exits 0 with no findings, and 2 when a kind may not be listed", async () => {
-    const clusterRules = [{ apiGroups: [""], resources: ["configmaps"], verbs: ["list"] }];
-    const { kubeconfig } = await cluster.serviceAccount({ name: "auditor", clusterRules });
-    const source =
-      "for (const k of [a.Pod, a.ConfigMap]) When(k).IsCreated().Validate(one => one.Approve());";
-    const [partial, clean] = await Promise.all([
-      pepr(["audit"], { cwd: moduleFolder(source), env: { KUBECONFIG: kubeconfig } }),
-      audit(["-n", "lab"]),
-    ]);
-    expect(partial.stdout).toMatch(
-      /may not read the module's PeprStore.*\nIncomplete: Pod: .*403.*\n30\d objects/,
-    );
-    expect([partial.code, clean.code]).toEqual([2, 0]);
-  });
-
-  it("lets callbacks read through its proxy, and nobody without the token", async () => {
-    const client = connectCluster({ kubeconfig: cluster.kubeconfig })!;
-    const guard = await guardCluster(client);
-    const guarded = connectCluster()!;
-    try {
-      const maps = "/api/v1/namespaces/lab/configmaps";
-      await expect(guarded.request({ path: `${maps}/none` })).rejects.toMatchObject({
-        code: 404,
-        reason: "NotFound",
+    beforeAll(async () => {
+      for (const name of ["lab", "pepr-system"]) await cluster.createNamespace(name);
+      await cluster.must("POST", "/api/v1/namespaces", {
+        metadata: { name: "shop", labels: { stage: "prod" } },
       });
-      for await (const line of guarded.stream({ path: maps, query: { watch: true, resourceVersion: "0" } })) {
-        expect(JSON.parse(line)).toMatchObject({ type: "ADDED", object: { metadata: { name: "only" } } });
-        break;
+      await cluster.installCrd(storeCrd());
+      await cluster.apply(STORE, {
+        apiVersion: "pepr.dev/v1",
+        kind: "PeprStore",
+        data: { "test-v2-label": "owner" },
+      });
+
+      const client = connectCluster({ kubeconfig: cluster.kubeconfig })!;
+      const create = (metadata: object, data = {}) => client.create(CONFIG_MAPS, { metadata, data });
+      await create({ namespace: "lab", name: "only" });
+      await create({ namespace: "shop", name: "bad" }, { text: HOSTILE });
+      await create({ namespace: "shop", name: "legacy-1" });
+      await create({ namespace: "shop", name: "on-the-last-page" });
+      for (let i = 0; i < 300; i++)
+        await create({ namespace: "shop", name: `good-${i}`, labels: { owner: "a" } });
+      client.close();
+    });
+
+    it("finds violations on every page, with the cluster's store, caches and namespace labels, and writes nothing", async () => {
+      const { code, stdout } = await audit(["-o", "json"]);
+      const report: AuditReport = JSON.parse(stdout);
+      expect(report.findings).toMatchObject([
+        { rule: "owner", status: "violation", namespace: "shop", name: "bad" },
+        { rule: "owner", status: "excepted", name: "legacy-1", reason: "Being retired" },
+        { rule: "owner", status: "violation", name: "on-the-last-page" },
+        {
+          rule: "writer",
+          status: "error",
+          message: expect.stringContaining("configmaps/only was refused: an audit only reads"),
+        },
+      ]);
+      expect(report.rules.slice(0, 2)).toMatchObject([
+        { rule: "owner", mode: "audit", source: "pepr.ts:7", checked: 303, violation: 2, excepted: 1 },
+        { rule: "alone", checked: 1, violation: 0 },
+      ]);
+      expect(report.notes.join("\n")).toMatch(/frozen.* was not run.*\n.*does not serve Absent.*\n.*DELETE/);
+      expect(report.problems).toEqual([]);
+      expect(code).toBe(1);
+      await cluster.must("GET", "/api/v1/namespaces/lab/configmaps/only");
+      expect((await cluster.must("GET", STORE)).data).toEqual({ "test-v2-label": "owner" });
+    });
+
+    it("prints a table and a page in which an object's text stays text", async () => {
+      const [text, html] = await Promise.all([audit(["-n", "shop"]), audit(["-n", "shop", "-o", "html"])]);
+      expect(text.stdout).toMatch(/^owner +audit +303 +shop +2 +1 +0$/m);
+      expect(text.stdout).toContain("ConfigMap shop/bad: no owner </script><img src=x>\\u001b[2J");
+      expect(text.stdout).toContain("Exception to owner (expired 2020-01-01): Was new");
+      const data = /<script type="application\/json" id="report">(.*?)<\/script>/s.exec(html.stdout)![1];
+      expect(JSON.parse(data).findings[0].message).toBe(`no owner ${HOSTILE}`);
+      expect(html.stdout).not.toContain("<img");
+    });
+
+    it("exits 0 with no findings, and 2 when a kind may not be listed", async () => {
+      const clusterRules = [{ apiGroups: [""], resources: ["configmaps"], verbs: ["list"] }];
+      const { kubeconfig } = await cluster.serviceAccount({ name: "auditor", clusterRules });
+      const source =
+        "for (const k of [a.Pod, a.ConfigMap]) When(k).IsCreated().Validate(one => one.Approve());";
+      const [partial, clean] = await Promise.all([
+        pepr(["audit"], { cwd: moduleFolder(source), env: { KUBECONFIG: kubeconfig } }),
+        audit(["-n", "lab"]),
+      ]);
+      expect(partial.stdout).toMatch(
+        /may not read the module's PeprStore.*\nIncomplete: Pod: .*403.*\n30\d objects/,
+      );
+      expect([partial.code, clean.code]).toEqual([2, 0]);
+    });
+
+    it("sees each object once when the list's snapshot expires between pages", async () => {
+      const client = connectCluster({ kubeconfig: cluster.kubeconfig })!;
+      const names = [];
+      for await (const page of pagesOf(client, CONFIG_MAPS, "shop")) {
+        names.push(...page.map(({ metadata }) => metadata?.name));
+        await cluster.compactHistory();
       }
-      const exec = guarded.request({ path: "/api/v1/namespaces/lab/pods/web/exec" });
-      await expect(exec).rejects.toThrow("an audit only reads");
-      expect((await fetch(guarded.server + maps)).status).toBe(401);
-    } finally {
-      await guard.close();
-      for (const one of [guarded, client]) one.close();
-    }
-  });
-});
+      client.close();
+      expect([names.length, new Set(names).size]).toEqual([303, 303]);
+    });
+
+    it("lets callbacks read through its proxy, and nobody without the token", async () => {
+      const client = connectCluster({ kubeconfig: cluster.kubeconfig })!;
+      const guard = await guardCluster(client);
+      const guarded = connectCluster()!;
+      try {
+        const maps = "/api/v1/namespaces/lab/configmaps";
+        await expect(guarded.request({ path: `${maps}/none` })).rejects.toMatchObject({
+          code: 404,
+          reason: "NotFound",
+        });
+        for await (const line of guarded.stream({
+          path: maps,
+          query: { watch: true, resourceVersion: "0" },
+        })) {
+          expect(JSON.parse(line)).toMatchObject({ type: "ADDED", object: { metadata: { name: "only" } } });
+          break;
+        }
+        const exec = guarded.request({ path: "/api/v1/namespaces/lab/pods/web/exec" });
+        await expect(exec).rejects.toThrow("an audit only reads");
+        expect((await fetch(guarded.server + maps)).status).toBe(401);
+      } finally {
+        await guard.close();
+        for (const one of [guarded, client]) one.close();
+      }
+    });
+  },
+  { apiServerFlags: ["--watch-cache=false"] },
+);

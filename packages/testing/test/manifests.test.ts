@@ -18,6 +18,7 @@ describe("a file's text", () => {
   it.each([
     ["empty documents and comments", `---\n# one\n---\n\n# two\n${yaml("a")}--- # three\n---\n`, ["a:6"]],
     ["CRLF", `${yaml("a")}---\n${yaml("b")}`.replaceAll("\n", "\r\n"), ["a:1", "b:6"]],
+    ["CR", `${yaml("a")}---\n${yaml("b")}`.replaceAll("\n", "\r"), ["a:1", "b:6"]],
     ["joined files with BOMs", `\uFEFF${yaml("a")}\uFEFF---\n\uFEFF${yaml("b")}`, ["a:1", "b:6"]],
     ["a directive and an end marker", `%YAML 1.1\n---\n${yaml("a")}...\n`, ["a:3"]],
     ["a marker inside a value", yaml("a", "data:\n  x: |\n    ---\n    y\n"), ["a:1"]],
@@ -64,7 +65,9 @@ describe("a file's text", () => {
     ["an unclosed quote", yaml("x", 'password: "hunter2\n'), 10, /not valid YAML/],
     ["a repeated key", yaml("x", "kind: Pod\n"), 10, /duplicated mapping key/],
     ["a Helm template", `{{- if .Values.on }}\n${yaml("x")}`, expect.any(Number), /helm template/],
+    ["a no-break space", yaml("x").replace(" ", "\u00a0"), expect.any(Number), /no-break space/],
     ["no kind", "apiVersion: v1\n", 6, /it has no kind/],
+    ["a misspelt kind", yaml("x").replace("Pod", "pod"), 6, /"v1 pod" is no apiVersion and kind/],
     ["plain text", "Error: chart not found\n", 6, /not a Kubernetes object/],
     ["an unquoted number", yaml("x", "  labels: { v: 1 }\n"), 6, /labels\.v must be text.*quotes/],
     ["an anchor in itself", yaml("x", "spec: &s { s: *s }\n"), 6, /an anchor contains itself/],

@@ -46,6 +46,7 @@ describe("review", () => {
       warnings: [],
       bindings: [{ outcome: "excepted", message: "no team", reason: "Being retired" }],
     });
+    expect((await review(module, pod({ name: undefined, generateName: "old-" }))).warnings).toEqual([]);
     expect((await review(module, pod(), { config: { modes: {} } })).allowed).toBe(false);
   });
 

@@ -21,8 +21,8 @@ export async function runValidations(
 ): Promise<Review> {
   const steps: Step[] = [];
   const wrapper = wrap(request);
+  let before = options.detectEdits && fingerprint(wrapper);
   for (const rule of rules) {
-    const before = options.detectEdits ? fingerprint(wrapper) : undefined;
     const startedAt = performance.now();
     options.onCall?.(rule.label);
     let ending = call(() => rule.binding.validateCallback!(wrapper, rule.log), deadline);
@@ -32,7 +32,9 @@ export async function runValidations(
     const milliseconds = performance.now() - startedAt;
     const step: Step = { binding: rule.record, outcome: "allowed", milliseconds, response };
     steps.push(step);
-    if (options.detectEdits && fingerprint(wrapper) !== before) step.edited = true;
+    const after = options.detectEdits && fingerprint(wrapper);
+    if (after !== before) step.edited = true;
+    before = after;
     recordEnding(step, response, ending, rule, options);
     if (!response.allowed) await soften(step, response, rule, request, options, deadline);
     options.hooks?.afterHook?.(response);

@@ -13,7 +13,7 @@ const JSON_TOKEN = /\\.|["{}]/g;
 
 export function* splitDocuments(file: string): Generator<DocumentText> {
   let offset = 0;
-  for (const document of file.replace(IGNORED, "").split(MARKER)) {
+  for (const document of file.replace(/\r\n?/g, "\n").replace(IGNORED, "").split(MARKER)) {
     for (const text of /^\s*\{\s*"/.test(document) ? splitJsonValues(document) : [document]) {
       yield { text, offset };
       for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) offset++;

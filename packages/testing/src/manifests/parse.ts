@@ -27,6 +27,16 @@ const MAX_DEPTH = 100;
 const MAX_GROWTH = 20;
 const MAX_OBJECT_BYTES = 3 * 2 ** 20;
 
+/** Only a custom resource, whose group has a dot, can have a kind in lower case. */
+const TYPE =
+  /^(([a-z]+\/)?[a-z][a-z\d]* [A-Z]|[a-z\d-]+(\.[a-z\d-]+)+\/[a-z][a-z\d-]* [A-Za-z])[A-Za-z\d-]*$/;
+
+const HINTS = [
+  ["{{", " If this is a Helm template, pipe in `helm template` instead."],
+  ["\u00a0", " It has a no-break space, as text from a web page can; retype that."],
+  ["```", " Remove the Markdown fence."],
+] as const;
+
 class Refusal extends Error {
   constructor(
     message: string,
@@ -94,7 +104,7 @@ function loadDocument({ text, offset }: DocumentText): { root: unknown; rootLine
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const line = offset + Math.min(error.mark?.line ?? 0, text.trimEnd().split("\n").length - 1) + 1;
-    const hint = text.includes("{{") ? " If this is a Helm template, pipe in `helm template` instead." : "";
+    const hint = HINTS.find(([sign]) => text.includes(sign))?.[1] ?? "";
     // The full message quotes the file, which may be a Secret.
     throw new Refusal(`This is not valid YAML: ${error.reason}.${hint}`, line);
   }
@@ -154,6 +164,10 @@ function checked(item: unknown, type: JsonObject, line: number): KubeObject {
   if (!isJsonObject(value)) return refuse("This is not a Kubernetes object: it has no apiVersion and kind.");
   const missing = ["apiVersion", "kind"].filter(field => typeof value[field] !== "string" || !value[field]);
   if (missing.length > 0) refuse(`This is not a Kubernetes object: it has no ${missing.join(" and ")}.`);
+  // A misspelt type matches no rule, and so would pass.
+  const written = `${value.apiVersion} ${value.kind}`;
+  if (!TYPE.test(written))
+    refuse(`"${written}" is no apiVersion and kind. They are spelt like "apps/v1 Deployment".`);
   const { metadata = {} } = value;
   if (!isJsonObject(metadata)) return refuse("metadata must be a map.");
 

@@ -68,7 +68,8 @@ export class OfflineReviewer {
       bindings: [],
     };
     for (const action of actions) {
-      const current = request.object ? ({ ...request, object: result.object } as AdmissionRequest) : request;
+      const current =
+        action === "validate" && request.object ? forValidation(request, result.object) : request;
       const stop = result.allowed
         ? whyNotSent(current, this.#settings, this.#labelsOf)
         : "the request was already denied";
@@ -94,6 +95,14 @@ export class OfflineReviewer {
 
 export function ruleName({ alias, id }: BindingRecord): string {
   return alias ?? id;
+}
+
+/** The API server generates a name between the mutations and the validations. */
+function forValidation(request: AdmissionRequest, object: KubeObject): AdmissionRequest {
+  const { name, generateName } = object.metadata ?? {};
+  if (name || !generateName) return { ...request, object } as AdmissionRequest;
+  const metadata = { ...object.metadata, name: `${generateName}xxxxx` };
+  return { ...request, name: metadata.name, object: { ...object, metadata } } as AdmissionRequest;
 }
 
 function absorb(result: ReviewResult, { response, steps, patch, object }: Review): void {
