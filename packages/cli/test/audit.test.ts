@@ -1,7 +1,7 @@
 import { storeCrd } from "@pepr/manifests";
 import { connectCluster } from "@pepr/runtime";
 import type { AuditReport } from "@pepr/testing";
-import { beforeAll, expect, it } from "vitest";
+import { beforeAll, expect, it, vi } from "vitest";
 import { pepr } from "../../../test/support/cli.js";
 import { describeWithCluster } from "../../../test/support/cluster.js";
 import { moduleFolder } from "../../../test/support/module.js";
@@ -110,6 +110,7 @@ describeWithCluster(
 
     it("sees each object once when the list's snapshot expires between pages", async () => {
       const client = connectCluster({ kubeconfig: cluster.kubeconfig })!;
+      const requests = vi.spyOn(client, "request");
       const names = [];
       for await (const page of pagesOf(client, CONFIG_MAPS, "shop")) {
         names.push(...page.map(({ metadata }) => metadata?.name));
@@ -117,6 +118,7 @@ describeWithCluster(
       }
       client.close();
       expect([names.length, new Set(names).size]).toEqual([303, 303]);
+      expect(requests.mock.settledResults[1]).toMatchObject({ type: "rejected", value: { code: 410 } });
     });
 
     it("lets callbacks read through its proxy, and nobody without the token", async () => {
