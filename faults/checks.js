@@ -38,7 +38,7 @@ export const CHECKS = {
     sabotage: {
       file: "packages/runtime/src/cluster/informer.ts",
       find: "await pause(this.#recover(error as Error), signal);",
-      replace: "throw error;",
+      replace: "await pause(this.#recover(error as Error), signal).then(() => void Promise.reject(error));",
     },
   },
   memory: {

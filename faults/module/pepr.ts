@@ -31,6 +31,9 @@ When(a.ConfigMap)
     await leaveTrace(`finalized-${metadata!.name}`, "yes");
   });
 
+// The host loads the client's code at the first call, which would later look like a leak.
+Store.onReady(() => void leaveTrace("started", "yes").catch(() => {}));
+
 async function leaveTrace(name: string, trace: string): Promise<void> {
   await K8s(a.Secret).Apply({ metadata: { name, namespace: "faults", annotations: { trace } } });
 }
