@@ -51,7 +51,7 @@ export function logsOf(uuid: string): Promise<string> {
     "pepr-system",
     "-l",
     `pepr.dev/uuid=${uuid}`,
-    "--tail=200",
+    "--tail=-1",
     "--prefix",
   ]);
 }

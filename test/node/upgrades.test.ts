@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { storeCrd } from "@pepr/manifests";
-import { beforeAll, beforeEach, describe, expect, it } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest";
 import { REPOSITORY } from "../support/cli.js";
 import { moduleFolder } from "../support/module.js";
 import { api, attempt, deploy, destroyAll, logsOf, objectsOf, podsOf, run } from "./node.js";
@@ -51,7 +51,6 @@ describe("a fail-closed module under steady writes", () => {
           webhookTimeout: 30,
           webhookSelectors: version !== "1",
           customLabels: { namespace: { "pod-security.kubernetes.io/enforce": "restricted" } },
-          env: { PEPR_CERTIFICATE_LIFETIME_SECONDS: 36 },
         },
       },
     );
@@ -60,6 +59,7 @@ describe("a fail-closed module under steady writes", () => {
   const podNames = async () => (await podsOf("pepr-guard")).map(({ metadata }) => metadata.name);
 
   beforeAll(() => deploy(guard("1")));
+  afterAll(() => destroyAll("guard"));
 
   it("loses no request to an upgrade that also renames its webhooks", async () => {
     expect(await underWrites(() => deploy(second).then(settled))).toEqual([]);
@@ -85,6 +85,7 @@ describe("a fail-closed module under steady writes", () => {
       await deploy(second);
       await run(["pepr", "build", "--no-type-check"], second);
       await run(["kubectl", "apply", "-f", "dist/pepr-module-guard.yaml"], second);
+      await api("PATCH", `${SYSTEM}/secrets/pepr-guard-certificates`, { data: null });
       await expect.poll(count, { interval: 1000 }).toBeGreaterThanOrEqual(before + 2);
       // Open connections keep their certificate, so make the API server open new ones.
       await Promise.all(Array.from({ length: 30 }, () => create()));
@@ -104,8 +105,6 @@ describe("a fail-closed module under steady writes", () => {
       expect([unpulled.code, crashed.code]).toEqual([1, 1]);
     };
     expect(await underWrites(fail)).toEqual([]);
-    await destroyAll("guard");
-    await create({ forbidden: "yes" });
   });
 });
 

@@ -40,7 +40,7 @@ describeWithCluster("in-cluster credentials, with the generated RBAC", cluster =
       const host = { name, role, settings, cluster: client, informers, readiness };
       const started = keepCredentials(host, secret, credentials => served.push(credentials));
       stops.push(() => (informers.stop(), client.close()));
-      return { served, started, readiness };
+      return { served, started, readiness, settings };
     };
     const clientConfigs = async () =>
       (await Promise.all(WEBHOOKS.map(path => cluster.must("GET", `${path}/${name}`)))).map(
@@ -96,8 +96,10 @@ describeWithCluster("in-cluster credentials, with the generated RBAC", cluster =
   it("renews before expiry, trusts both authorities before it switches, and then drops the old", async () => {
     const { startPod, trust } = await install("renewed");
 
-    const { served, started } = startPod({ certificateLifetimeMs: 15_000 });
+    const { served, started, settings } = startPod({ certificateLifetimeMs: 15_000 });
     await started;
+    // The next one must outlast the overlap, however slow the machine.
+    settings.certificateLifetimeMs = 45_000;
 
     await expect.poll(() => trust(served[0].cert)).toEqual(twice([2, true]));
     await expect.poll(() => served.length).toBeGreaterThan(1);

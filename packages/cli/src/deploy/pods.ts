@@ -19,7 +19,7 @@ export interface Pod extends Manifest {
       ready: boolean;
       restartCount: number;
       state: { waiting?: { reason: string; message?: string } };
-      lastState: { terminated?: { reason: string; exitCode: number } };
+      lastState: { terminated?: { reason: string; exitCode: number; message?: string } };
     }[];
   };
 }
@@ -78,16 +78,23 @@ function pullFix(isLocal: boolean): string {
 }
 
 /** The pod's latest warning events and log lines. Whatever cannot be read is left out. */
-export async function evidenceOf(cluster: ClusterClient, { metadata, spec }: Pod): Promise<string[]> {
+export async function evidenceOf(cluster: ClusterClient, { metadata, spec, status }: Pod): Promise<string[]> {
   const fieldSelector = `involvedObject.name=${metadata.name},type=Warning`;
   const events = await listAll(cluster, { apiVersion: "v1", kind: "Event" }, { fieldSelector }).catch(
     () => [],
   );
-  const log = await cluster
-    .requestText({
-      path: objectPath(resourceOf(POD), { name: metadata.name, namespace: SYSTEM_NAMESPACE }, "log"),
-      query: { container: spec.containers[0].name, tailLines: LOG_LINES },
-    })
-    .catch(() => "");
-  return [...events.slice(-2).map(({ message }) => String(message)), ...log.split("\n").filter(Boolean)];
+  // After a crash the container may be running again, with a log that is still empty.
+  const container = status.containerStatuses?.find(({ name }) => name === spec.containers[0].name);
+  const log =
+    container?.lastState.terminated?.message ??
+    (await cluster
+      .requestText({
+        path: objectPath(resourceOf(POD), { name: metadata.name, namespace: SYSTEM_NAMESPACE }, "log"),
+        query: { container: spec.containers[0].name, tailLines: LOG_LINES },
+      })
+      .catch(() => ""));
+  return [
+    ...events.slice(-2).map(({ message }) => String(message)),
+    ...log.split("\n").filter(Boolean).slice(-LOG_LINES),
+  ];
 }
