@@ -131,3 +131,22 @@ test("every JSON and YAML sample parses, and the settings in them are valid", ()
   };
   for (const block of blocksIn("json", "yaml")) expect.soft(() => check(block), block.place).not.toThrow();
 });
+
+test("every link within the repository leads to a file, and to a heading that it has", () => {
+  const anchorsOf = (path: string) =>
+    [...read(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const broken = pages.flatMap(({ path, prose }) =>
+    [...prose.replace(/`[^`\n]+`/g, "").matchAll(/\]\((?!\w+:)([^)#]*)(?:#([^)]*))?\)/g)]
+      .filter(([, file, anchor]) => {
+        const target = file ? join(dirname(path), file) : path;
+        return !existsSync(join(REPOSITORY, target)) || (anchor && !anchorsOf(target).includes(anchor));
+      })
+      .map(([link]) => `${path}: ${link}`),
+  );
+  expect(broken).toEqual([]);
+});

@@ -32,6 +32,14 @@ describe("pepr init", () => {
     expect(readdirSync(cwd, { recursive: true })).toEqual(["taken", "taken/notes.txt"]);
   });
 
+  test("writes a module whose tests ignore a parent folder's vitest settings", async () => {
+    const parent = temporaryFolder({ "vitest.config.mjs": 'throw new Error("the parent\'s settings");' });
+    await pepr(["init", "-n", "new", "-s"], { cwd: parent });
+    const args = [join(REPOSITORY, "node_modules/vitest/vitest.mjs"), "list", "--filesOnly"];
+    const { stdout } = await new Running(process.execPath, args, { cwd: join(parent, "new") }).finished;
+    expect(stdout).toContain("capabilities/hello-pepr.test.ts");
+  });
+
   // util-linux's `script` gives the command a terminal.
   test.runIf(process.platform === "linux")("asks on a terminal, and again after a bad answer", async () => {
     const cwd = temporaryFolder();

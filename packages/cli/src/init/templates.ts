@@ -79,6 +79,9 @@ export default defineConfig(globalIgnores(["dist/", ".pepr/"]), tseslint.configs
   rules: { "@typescript-eslint/no-floating-promises": "error" },
 });
 `,
+  "vitest.config.mjs": `// Without this file, vitest would take its settings from a parent folder.
+export default { test: { include: ["**/*.test.ts"] } };
+`,
   ".vscode/settings.json": json({
     "debug.javascript.terminalOptions": { enableTurboSourcemaps: true },
     "typescript.tsdk": "node_modules/typescript/lib",
