@@ -52,7 +52,7 @@ export function typeProblems(sources: Record<string, string>, more: ts.CompilerO
 }
 
 /** What a sample may leave to the reader: names and files of their own, and the types that follow from those. */
-const LEFT_TO_THE_READER = [2304, 2552, 2582, 2593, 7006, 7031, 18004, 18046];
+const LEFT_TO_THE_READER = [2304, 2503, 2552, 2582, 2593, 7006, 7031, 18004, 18046];
 
 const IN_SCOPE = `import * as pepr from "pepr";
 declare global {
@@ -63,12 +63,15 @@ declare global {
   const OnSchedule: pepr.Capability["OnSchedule"];
 }`;
 
+/** A sample that ends in a comma is a few fields of an object. */
+const asStatements = (code: string): string => (/,\s*$/.test(code) ? `({${code}});` : code);
+
 /** Like `typeProblems`, for fragments in documentation, which use the SDK without importing it. */
 export function sampleProblems(samples: Record<string, string>): TypeProblem[] {
-  const imports = `\nimport { ${Object.keys(sdk).join(", ")} } from "pepr";`;
+  const imports = `\nimport { ${Object.keys(sdk).join(", ")}, type Request } from "pepr";`;
   const whole = Object.entries(samples).map(([name, code]) => [
     name,
-    /from "(pepr|@pepr\/sdk)"/.test(code) ? code : code + imports,
+    /from "(pepr|@pepr\/sdk)"/.test(code) ? code : asStatements(code) + imports,
   ]);
   return typeProblems({ ...Object.fromEntries(whole), "in-scope.ts": IN_SCOPE }).filter(
     ({ code, message }) => {

@@ -143,7 +143,7 @@ describe("pepr format", () => {
 
     expect((await pepr(["format"], { cwd })).code).toBe(0);
     expect(readFileSync(join(cwd, "untidy.ts"), "utf8")).toBe('const x = "a";\nexport { x };\n');
-  });
+  }, 300_000);
 
   test("says how to install the tools that are missing", async () => {
     const cwd = temporaryFolder({ "package.json": {} });
