@@ -94,14 +94,19 @@ describe("a mutation that fails", () => {
     expect(steps.map(step => step.outcome)).toEqual(allowed ? ["timeout", "allowed"] : ["timeout"]);
   });
 
-  it.each([
+  it.for([
     ["a string", "plain words", "plain words"],
     ["undefined", undefined, "undefined"],
     ["a symbol", Symbol("odd"), "Symbol(odd)"],
     ["a client's response", { ok: false, data: { message: "not found" } }, "not found"],
     ["an object", { password: "hunter2" }, "an object with keys [ 'password' ]"],
+    [
+      "what cannot be read",
+      Object.defineProperty({}, "message", { get: () => expect.unreachable() }),
+      "a value that cannot be read",
+    ],
     ["several lines", new Error("one\ntwo"), "one two"],
-  ])("by throwing %s, still gives a warning", async (_name, thrown, text) => {
+  ])("by throwing %s, still gives a warning", async ([, thrown, text]) => {
     const { response } = await mutate([() => Promise.reject(thrown)]);
     expect(response.warnings).toEqual([`Action failed: ${text}`]);
   });

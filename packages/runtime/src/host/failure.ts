@@ -14,21 +14,35 @@ interface Thrown {
 /** A sentence for whatever module code threw. */
 export function failureMessage(thrown: unknown): string {
   if (typeof thrown !== "object" || thrown === null) return String(thrown);
-  const { message, data, statusText } = thrown as Thrown;
-  const text = [message, data?.message, statusText].find(part => typeof part === "string" && part !== "");
-  if (text) return text as string;
-  // Only the keys, because a thrown object can be a Secret.
-  return thrown instanceof Error ? thrown.name : `an object with keys ${inspect(Object.keys(thrown))}`;
+  const message = textIn(() => {
+    const { message, data, statusText } = thrown as Thrown;
+    const text = [message, data?.message, statusText].find(part => typeof part === "string" && part !== "");
+    // Only the keys, because a thrown object can be a Secret.
+    return (
+      text ?? (thrown instanceof Error ? thrown.name : `an object with keys ${inspect(Object.keys(thrown))}`)
+    );
+  });
+  return message ?? "a value that cannot be read";
+}
+
+/** What was thrown can have getters that throw in turn. */
+function textIn(read: () => unknown): string | undefined {
+  try {
+    const text = read();
+    return typeof text === "string" ? text : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Log fields for whatever module code threw. After a 403 they hold the RBAC rule that is missing. */
 export function failureFields(thrown: unknown): { error: string; stack?: string; fix?: string } {
   const error = failureMessage(thrown);
-  const stack = (thrown as Thrown | undefined)?.stack;
+  const stack = textIn(() => (thrown as Thrown).stack);
   const rule = missingRule(error);
   return {
     error,
-    ...(typeof stack === "string" && { stack }),
+    ...(stack && { stack }),
     ...(rule && { fix: `Add this rule to pepr.rbac in package.json: ${JSON.stringify(rule)}` }),
   };
 }
