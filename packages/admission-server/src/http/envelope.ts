@@ -1,5 +1,6 @@
 import type { AdmissionRequest, MutateResponse } from "@pepr/sdk";
 import { isJsonObject } from "@pepr/sdk/host";
+import { parseDeferring } from "../review/managed-fields.js";
 
 const V1 = "admission.k8s.io/v1";
 const V1BETA1 = "admission.k8s.io/v1beta1";
@@ -17,7 +18,7 @@ export class MalformedReview extends Error {
 export function parseReview(body: string): Envelope {
   let review: unknown;
   try {
-    review = JSON.parse(body);
+    review = parseDeferring(body);
   } catch {
     throw new MalformedReview("The body is not JSON. Send an AdmissionReview.");
   }

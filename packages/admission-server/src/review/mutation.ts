@@ -1,10 +1,10 @@
 import { failureMessage } from "@pepr/runtime";
 import { PeprMutateRequest, type AdmissionRequest, type MutateResponse } from "@pepr/sdk";
-import { cloneJson, isJsonObject, subjectOf, type SecretCodec, type SecretData } from "@pepr/sdk/host";
-import { diff } from "../patch/diff.js";
+import { isJsonObject, subjectOf, type SecretCodec, type SecretData } from "@pepr/sdk/host";
 import { stringifyExactly, type LargeIntegers } from "../patch/large-integers.js";
 import { applyOnError } from "./answer.js";
 import { call } from "./call.js";
+import { copyDeferring, diffDeferring } from "./managed-fields.js";
 import type { Rule } from "./rules.js";
 import { prepareObject } from "./secrets.js";
 import type { Review, ReviewerOptions, Step } from "./types.js";
@@ -21,7 +21,7 @@ export async function runMutations(
 ): Promise<Review> {
   const response: MutateResponse = { uid: request.uid, allowed: true };
   const review: Review = { response, steps: [] };
-  const prepared = prepareObject(request, cloneJson(subjectOf(request)!));
+  const prepared = prepareObject(request, copyDeferring(subjectOf(request)!));
   const wrapper = new PeprMutateRequest(request, prepared);
   const isDelete = (request.operation as string) === "DELETE";
 
@@ -77,7 +77,7 @@ function attachPatch(
 ): void {
   if (!isJsonObject(after)) throw new TypeError("Raw is no longer an object");
   secret?.encode(after as SecretData);
-  const patch = diff(before, after);
+  const patch = diffDeferring(before, after);
   if (patch.length === 0) return;
   const encoded = Buffer.from(stringifyExactly(patch, integers)).toString("base64");
   review.response.patchType = "JSONPatch";

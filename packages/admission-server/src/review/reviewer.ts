@@ -3,6 +3,7 @@ import type { AdmissionRequest } from "@pepr/sdk";
 import { subjectOf, type BindingRecord, type Mismatch } from "@pepr/sdk/host";
 import { parseExactly } from "../patch/large-integers.js";
 import { applyOnError, deny } from "./answer.js";
+import { sparingManagedFields } from "./managed-fields.js";
 import { runMutations } from "./mutation.js";
 import { Rules, type Rule } from "./rules.js";
 import { HAS_LARGE_INTEGER, MAX_DEPTH, survey, TOO_DEEP } from "./survey.js";
@@ -57,7 +58,8 @@ export class Reviewer {
       const rest = action === "mutate" ? { warnings: [] } : { status: { code: 200, message: "" } };
       return { response: { uid, allowed: true, ...rest }, steps: [] };
     }
-    const flags = survey(subjectOf(request)!);
+    const subject = subjectOf(request)!;
+    const flags = sparingManagedFields([subject], () => survey(subject));
     if (flags & TOO_DEEP) {
       const problem = `The object is nested more than ${MAX_DEPTH} levels deep, so it cannot be checked.`;
       return { response: deny({ uid, allowed: false }, 422, problem), steps: [], problem };
