@@ -37,12 +37,12 @@ export function defineCommand<
       command => {
         failure.code = definition.failureCode ?? 1;
         if ("version" in flags) command.version(false);
-        if (definition.passesFlagsOn) command.parserConfiguration({ "unknown-options-as-args": true });
         for (const [name, positional] of Object.entries(positionals))
           command.positional(name, positional as object);
         return command
           .parserConfiguration({
             "boolean-negation": !Object.keys(flags).some(name => name.startsWith("no-")),
+            "unknown-options-as-args": definition.passesFlagsOn === true,
           })
           .options(flags)
           .group(Object.keys(flags), "Options:")
