@@ -3,7 +3,7 @@ import type { Binding } from "./bindings/binding.js";
 import type { WhenSelector } from "./bindings/chain-types.js";
 import { selectEvent } from "./bindings/chain.js";
 import { resolveKind } from "./bindings/kinds.js";
-import { kindRecord } from "./registry/kind-record.js";
+import { kindKey, kindRecord } from "./registry/kind-record.js";
 import { scheduleRecord, type Schedule } from "./bindings/schedule.js";
 import { cacheHandle, type KindCache } from "./handles/cache.js";
 import { storeHandle, type PeprStore } from "./handles/store.js";
@@ -103,7 +103,7 @@ export class Capability implements CapabilityExport {
    */
   Cache = <T extends GenericClass>(model: T, kind?: GroupVersionKind): KindCache<InstanceType<T>> => {
     const record = kindRecord(resolveKind(model, kind));
-    this.caches.push(record);
+    if (!this.caches.some(known => kindKey(known) === kindKey(record))) this.caches.push(record);
     return cacheHandle(record);
   };
 }

@@ -14,6 +14,7 @@ export { cloneJson, isJsonObject, setField, type JsonObject } from "./objects/js
 export { FINALIZER, pluralOf, resourceName, SYSTEM_NAMESPACE } from "./objects/names.js";
 export { findConflicts } from "./registry/conflicts.js";
 export * from "./registry/describe.js";
+export { kindKey, NAMESPACE_KIND } from "./registry/kind-record.js";
 export * from "./registry/match.js";
 export * from "./registry/records.js";
 export { parseEnforcement, parseSettings, SettingsError } from "./registry/settings.js";

@@ -87,7 +87,10 @@ export function finalizeTests(cluster: Cluster): void {
     await put("stayed", 1, { labels });
     await put("foreign", 1, {
       finalizers: [OURS],
-      annotations: { [`not-${namespace}.pepr.dev/x`]: "succeeded" },
+      annotations: {
+        [`not-${namespace}.pepr.dev/x`]: "succeeded",
+        [`${namespace}.pepr.dev/only-mutates`]: "succeeded",
+      },
     });
     await put("unmarked", 1, { finalizers: [OURS] });
     await start();

@@ -114,6 +114,27 @@ export function leadershipTests(cluster: Cluster): void {
     await expect.poll(notes).toEqual(["ADDED a=1", "ADDED b=1", "DELETED a=1"]);
   });
 
+  it.concurrent("repeats the callbacks that a pause cut short", async context => {
+    const source = `const work = name => async ({ signal, attempt }) => {
+        note(name, attempt);
+        if (attempt === 1) await new Promise(resolve => signal.addEventListener("abort", resolve));
+      };
+      maps().WithName("kept").Reconcile((_map, _phase, _log, call) => work("reconcile")(call));
+      maps().WithName("removed").Watch(() => {}).Finalize((_map, _log, call) => work("finalize")(call));`;
+    const { start, proxy, put, remove, notes } = await scenario(cluster, context, source);
+    await Promise.all([put("kept"), put("removed", 1, { finalizers: ["pepr.dev/finalizer"] })]);
+    await remove("removed");
+    const faults = await proxy();
+    const host = await start({ env, kubeconfig: faults.kubeconfig });
+    await context.expect.poll(notes).toHaveLength(2);
+    faults.rule = ({ path }) => path.includes("/leases") && { type: "refuse", status: 503 };
+    await host.waitFor(/pausing/);
+    faults.rule = undefined;
+    await context.expect
+      .poll(() => notes().sort())
+      .toEqual(["finalize 1", "finalize 2", "reconcile 1", "reconcile 2"]);
+  });
+
   it("ends a process whose callback spins, and names the binding", async context => {
     const { start, put } = await scenario(
       cluster,

@@ -46,6 +46,28 @@ export function scheduleTests(cluster: Cluster): void {
     expect(JSON.parse(await saved(namespace, "job"))).toEqual(progress);
   });
 
+  it("neither repeats nor undoes the runs of a leader that it has not heard of", async context => {
+    const { expect } = context;
+    const { start, proxy, notes, namespace } = await scenario(
+      cluster,
+      context,
+      `OnSchedule({ name: "job", cron: "* * * * * *", completions: 5, run: () => note("job ran") });
+      OnSchedule({ name: "clock", cron: "* * * * * *", run: () => note("clock tick") });`,
+    );
+    const faults = await proxy();
+    let proceed: () => void;
+    const wait = new Promise<void>(go => (proceed = go));
+    const isClaim = ({ method, body }) => method === "PATCH" && String(body).includes("completions");
+    const held = faults.once(isClaim, { type: "delay-request", wait });
+    await start({ kubeconfig: faults.kubeconfig });
+    await held;
+    const finished = JSON.stringify({ completions: 0, lastTimestamp: new Date(), name: "job" });
+    await cluster.must("PATCH", storePath(namespace), { data: { "test-v2-job": finished } });
+    proceed();
+    await expect.poll(() => notes("clock").length).toBeGreaterThan(2);
+    expect([notes("job"), await saved(namespace, "job")]).toEqual([[], finished]);
+  });
+
   it("runs under pepr dev too", async context => {
     const source = `OnSchedule({ name: "clock", cron: "* * * * * *", run: () => note(process.env.PEPR_MODE) });`;
     const { module, notes } = await scenario(cluster, context, source);

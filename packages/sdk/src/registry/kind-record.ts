@@ -5,3 +5,14 @@ import type { KindRecord } from "./records.js";
 export function kindRecord({ group, version, kind, plural }: GroupVersionKind): KindRecord {
   return { group: group ?? "", version: version ?? "", kind, plural: plural || pluralOf(kind) };
 }
+
+export const NAMESPACE_KIND: KindRecord = {
+  group: "",
+  version: "v1",
+  kind: "Namespace",
+  plural: "namespaces",
+};
+
+export function kindKey({ group, version, kind }: KindRecord): string {
+  return `${group}/${version}/${kind}`;
+}

@@ -16,7 +16,7 @@ import type { Subscriber } from "./subscriber.js";
 
 const CONCURRENCY = 32;
 /** Admission annotates each object that a module's mutations matched: `<uuid>.pepr.dev/<capability>`. */
-const MODULE_MARK = /^([a-z0-9-]+)\.pepr\.dev\//;
+const MODULE_MARK = /^[a-z0-9-]+\.pepr\.dev\//;
 const MARK_VALUES = new Set(["started", "succeeded", "warning"]);
 
 /** How a round of callbacks ended, from best to worst. */
@@ -141,7 +141,7 @@ export class Finalizer {
     let result: Result = "done";
     await this.#term.calls.run({ callee: subscriber, object, attempt: cleanup.rounds }, outcome => {
       if (outcome.failed) result = outcome.isTerminal ? "terminal" : "failed";
-      else if (outcome.value === false) result = "deferred";
+      else if (outcome.value === false || outcome.wasAborted) result = "deferred";
       else cleanup.succeeded.add(subscriber);
     });
     return result;
@@ -149,10 +149,12 @@ export class Finalizer {
 
   /** All modules use one finalizer name, so an object that matches no binding may be another module's. */
   #placedFinalizer(object: ClusterObject): boolean {
-    const modules = Object.entries(object.metadata?.annotations ?? {}).flatMap(
-      ([key, value]) => (MARK_VALUES.has(value) && MODULE_MARK.exec(key)?.[1]) || [],
-    );
-    if (modules.length > 0) return modules.includes(this.#moduleUuid);
+    const marks = Object.entries(object.metadata?.annotations ?? {})
+      .filter(([key, value]) => MARK_VALUES.has(value) && MODULE_MARK.test(key))
+      .map(([key]) => key);
+    const ownPrefix = `${this.#moduleUuid}.pepr.dev/`;
+    if (this.#subscribers.some(({ capability }) => marks.includes(ownPrefix + capability))) return true;
+    if (marks.some(mark => !mark.startsWith(ownPrefix))) return false;
     return this.#subscribers.some(({ view }) => view.couldMatch(object));
   }
 

@@ -94,8 +94,9 @@ export class Reconciler {
 
   #planRevisit({ object, phase }: Delivery, outcome: CallOutcome, earlierFailures: number): void {
     if (outcome.failed && outcome.isTerminal) return;
-    const failures = outcome.failed ? earlierFailures + 1 : 0;
-    const delayMs = outcome.failed ? retryDelayMs(failures) : this.#requestedDelay(outcome.value);
+    const isUnfinished = outcome.failed || outcome.wasAborted;
+    const failures = isUnfinished ? earlierFailures + 1 : 0;
+    const delayMs = isUnfinished ? retryDelayMs(failures) : this.#requestedDelay(outcome.value);
     if (delayMs === undefined) return;
 
     const cancel = this.#term.after(delayMs, () => {
@@ -103,7 +104,7 @@ export class Reconciler {
       // To repeat a deletion once the name is in use again would undo the work for the new object.
       if (phase === "DELETED" && !newest) this.#enqueue(object, phase);
       else if (phase !== "DELETED" && newest && uidOf(newest) === uidOf(object)) {
-        this.#refresh(newest, outcome.failed ? phase : "MODIFIED");
+        this.#refresh(newest, isUnfinished ? phase : "MODIFIED");
       } else this.#revisits.delete(uidOf(object));
     });
     this.#revisits.get(uidOf(object))?.cancel();

@@ -6,6 +6,7 @@ import type { Timetable } from "./timetable.js";
 
 /** Timers do not follow the wall clock, so a long wait looks at it again this often. */
 const CLOCK_CHECK_MS = 60_000;
+const SAVE_RETRY_MS = 5000;
 
 export interface ScheduledJob extends Callee {
   schedule: Schedule;
@@ -35,6 +36,7 @@ export class Scheduler {
   /** Until the first run, this key holds when the wait began, so that restarts cannot put it off for ever. */
   readonly #waitKey: string;
   #remaining: number | undefined;
+  #cancelRetry: (() => void) | undefined;
 
   constructor(term: Term, job: ScheduledJob) {
     this.#term = term;
@@ -44,27 +46,20 @@ export class Scheduler {
   }
 
   start(): void {
-    const { schedule } = this.#job;
-    const { completions, lastTimestamp } = this.#load();
+    const { store, schedule, label } = this.#job;
+    const progress = parseProgress(store.getItem(schedule.name));
+    if (!progress) Log.warn({ binding: label }, "The schedule's saved progress is not JSON; starting anew");
+    const { completions, lastTimestamp } = progress ?? {};
     this.#remaining = Number.isInteger(completions) ? completions : schedule.completions;
     this.#planAfter(timeOf(lastTimestamp) ?? timeOf(schedule.lastTimestamp) ?? this.#beginWait());
-  }
-
-  #load(): SavedProgress {
-    const { store, schedule, label } = this.#job;
-    try {
-      return (JSON.parse(store.getItem(schedule.name) ?? "{}") as SavedProgress | null) ?? {};
-    } catch {
-      Log.warn({ binding: label }, "The schedule's saved progress is not JSON; starting anew");
-      return {};
-    }
   }
 
   #beginWait(): number {
     const { store, schedule } = this.#job;
     const saved = timeOf(store.getItem(this.#waitKey));
     const since = saved ?? Date.now();
-    if (!saved) void this.#save(store.setItemAndWait(this.#waitKey, new Date(since).toISOString()));
+    if (!saved)
+      store.setItemAndWait(this.#waitKey, new Date(since).toISOString()).catch(this.#warn.bind(this));
     // A cron time that equals the start time is the first run.
     return Math.max(since, (timeOf(schedule.startTime) ?? 0) - (schedule.cron ? 1 : 0));
   }
@@ -72,17 +67,17 @@ export class Scheduler {
   #planAfter(last: number): void {
     if (this.#remaining !== undefined && this.#remaining <= 0) return;
     const due = this.#job.timetable(last);
-    if (due !== undefined) this.#waitUntil(due);
+    if (due !== undefined) this.#waitUntil(due, last);
   }
 
-  #waitUntil(due: number): void {
+  #waitUntil(due: number, last: number): void {
     const waitMs = due - Date.now();
-    if (waitMs > 0) this.#term.after(Math.min(waitMs, CLOCK_CHECK_MS), () => this.#waitUntil(due));
-    else this.#enqueue(() => this.#record());
+    if (waitMs > 0) this.#term.after(Math.min(waitMs, CLOCK_CHECK_MS), () => this.#waitUntil(due, last));
+    else this.#enqueue(() => this.#record(last));
   }
 
   /** The run is saved before it starts, so that a crash during it cannot make it happen twice. */
-  async #record(): Promise<void> {
+  async #record(last: number): Promise<void> {
     const { store, schedule } = this.#job;
     const now = new Date();
     if (this.#remaining !== undefined) this.#remaining--;
@@ -92,23 +87,45 @@ export class Scheduler {
       lastTimestamp: now,
       name: schedule.name,
     };
-    const writes = [store.setItemAndWait(schedule.name, JSON.stringify(progress))];
-    if (store.getItem(this.#waitKey) !== null) writes.push(store.removeItemAndWait(this.#waitKey));
-    await this.#save(Promise.all(writes));
+    const claim = this.#claim(JSON.stringify(progress), last);
+    if (store.getItem(this.#waitKey) !== null) store.removeItem(this.#waitKey);
+    if ((await claim) === "superseded") return this.start();
     this.#enqueue(async () => {
       await this.#term.calls.run({ callee: this.#job, attempt: 1 });
       this.#planAfter(now.getTime());
     });
   }
 
-  async #save(write: Promise<unknown>): Promise<void> {
-    await write.catch((error: Error) =>
-      Log.warn({ binding: this.#job.label, reason: error.message }, "Cannot save the schedule's progress"),
-    );
+  /** Saves progress unless another leader has run since `last`. A failure is retried, and holds up no run. */
+  async #claim(progress: string, last: number): Promise<"superseded" | undefined> {
+    const { store, schedule } = this.#job;
+    this.#cancelRetry?.();
+    const isNewer = (saved: string | null): boolean =>
+      (timeOf(parseProgress(saved)?.lastTimestamp) ?? 0) > last;
+    try {
+      const stored = await store.update(schedule.name, saved => (isNewer(saved) ? saved : progress));
+      return stored === progress ? undefined : "superseded";
+    } catch (error) {
+      this.#warn(error as Error);
+      this.#cancelRetry = this.#term.after(SAVE_RETRY_MS, () => void this.#claim(progress, last));
+      return undefined;
+    }
+  }
+
+  #warn({ message }: Error): void {
+    Log.warn({ binding: this.#job.label, reason: message }, "Cannot save the schedule's progress");
   }
 
   #enqueue(run: () => Promise<void>): void {
     this.#term.queue.add<Step>({ lane: this.#lane, key: undefined, queuedAt: performance.now(), run });
+  }
+}
+
+function parseProgress(saved: string | null): SavedProgress | undefined {
+  try {
+    return (JSON.parse(saved ?? "{}") as SavedProgress | null) ?? {};
+  } catch {
+    return undefined;
   }
 }
 

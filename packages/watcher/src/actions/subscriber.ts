@@ -27,15 +27,17 @@ const OPERATIONS: Record<Phase, string> = { ADDED: "CREATE", MODIFIED: "UPDATE",
 export class Subscriber implements Callee {
   readonly id: string;
   readonly label: string;
+  readonly capability: string;
   readonly record: BindingRecord;
   readonly view: View;
   readonly #binding: Binding;
   readonly #operations: string[];
   readonly #log: Logger;
 
-  constructor({ record, binding }: LiveBinding, view: View) {
+  constructor({ record, binding, capability }: LiveBinding, view: View) {
     this.id = record.id;
     this.label = bindingLabel(record);
+    this.capability = capability.name;
     this.record = record;
     this.view = view;
     this.#binding = binding;

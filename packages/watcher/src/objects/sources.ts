@@ -1,8 +1,14 @@
 import type { Informer, Informers, ListScope } from "@pepr/runtime";
-import { isNamespaceKind, type KindRecord, type LiveBinding, type LiveCapabilities } from "@pepr/sdk/host";
+import {
+  isNamespaceKind,
+  kindKey,
+  NAMESPACE_KIND,
+  type KindRecord,
+  type LiveBinding,
+  type LiveCapabilities,
+} from "@pepr/sdk/host";
 import { View } from "./view.js";
 
-const NAMESPACES: KindRecord = { group: "", version: "v1", kind: "Namespace", plural: "namespaces" };
 // Other text would break a selector, and with it the watch that other bindings share.
 const LABEL_KEY = /^([a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?\/)?[a-z0-9]([\w.-]{0,61}[a-z0-9])?$/i;
 const LABEL_VALUE = /^([a-z0-9]([\w.-]{0,61}[a-z0-9])?)?$/i;
@@ -27,9 +33,9 @@ export class Sources {
     // A `Cache` holds its whole kind anyway.
     const caches = module.capabilities.flatMap(({ caches }) => caches.map(kind => ({ kind })));
     for (const { kind } of needs) {
-      if (this.#informers.has(keyOf(kind))) continue;
-      const sameKind = [...needs, ...caches].filter(need => keyOf(need.kind) === keyOf(kind));
-      this.#informers.set(keyOf(kind), informers.get(kind, commonScope(sameKind)));
+      if (this.#informers.has(kindKey(kind))) continue;
+      const sameKind = [...needs, ...caches].filter(need => kindKey(need.kind) === kindKey(kind));
+      this.#informers.set(kindKey(kind), informers.get(kind, commonScope(sameKind)));
     }
   }
 
@@ -38,17 +44,13 @@ export class Sources {
   }
 
   of(kind: KindRecord): Informer {
-    return this.#informers.get(keyOf(kind))!;
+    return this.#informers.get(kindKey(kind))!;
   }
 
   viewFor(live: LiveBinding): View {
-    const namespaces = View.needsNamespaces(live) ? this.of(NAMESPACES) : undefined;
+    const namespaces = View.needsNamespaces(live) ? this.of(NAMESPACE_KIND) : undefined;
     return new View(live, this.#ignoredNamespaces, this.of(live.record.kind), namespaces);
   }
-}
-
-function keyOf({ group, version, kind }: KindRecord): string {
-  return `${group}/${version}/${kind}`;
 }
 
 function needsOf(live: LiveBinding): Need[] {
@@ -60,7 +62,7 @@ function needsOf(live: LiveBinding): Need[] {
     { kind, namespace, name: filters.name, labels: action === "finalize" ? {} : filters.labels },
     // An owner in a namespace owns only objects in that namespace.
     ...owns.map(owned => ({ kind: owned, namespace })),
-    ...(View.needsNamespaces(live) ? [{ kind: NAMESPACES }] : []),
+    ...(View.needsNamespaces(live) ? [{ kind: NAMESPACE_KIND }] : []),
   ];
 }
 

@@ -23,8 +23,10 @@ export interface Call {
   attempt: number;
 }
 
+/** A callback that returns after its signal has aborted may have left its work undone. */
 export type CallOutcome =
-  { failed: false; value: unknown } | { failed: true; isTerminal: boolean; fields: object };
+  | { failed: false; value: unknown; wasAborted?: boolean }
+  | { failed: true; isTerminal: boolean; fields: object };
 
 export type CallObserver = (call: Call, milliseconds: number, failed: boolean) => void;
 
@@ -67,10 +69,11 @@ export class Calls {
   }
 
   async #await(entry: RunningCall, pending: unknown, then?: (outcome: CallOutcome) => void): Promise<void> {
+    const { signal } = this.#cancellation;
     this.running.add(entry);
     let outcome: CallOutcome;
     try {
-      outcome = { failed: false, value: await pending };
+      outcome = { failed: false, value: await pending, wasAborted: signal.aborted };
     } catch (error) {
       outcome = failure(error);
     }
@@ -111,10 +114,12 @@ export class Calls {
 }
 
 function failure(thrown: unknown): CallOutcome {
+  const fields = failureFields(thrown);
   try {
-    return { failed: true, isTerminal: isTerminalError(thrown), fields: failureFields(thrown) };
+    return { failed: true, isTerminal: isTerminalError(thrown), fields };
   } catch {
-    return { failed: true, isTerminal: false, fields: { error: "a value that cannot be read" } };
+    // What was thrown has a getter that throws in turn.
+    return { failed: true, isTerminal: false, fields };
   }
 }
 
