@@ -8,8 +8,6 @@ import { Stores } from "./stores.js";
 /** Within the shutdown's flush phase, so that what is left unsent can be logged. */
 const FLUSH_LIMIT_MS = 5500;
 
-const loading = new WeakMap<Host, Promise<unknown>>();
-
 /** Backs every capability's `Store` and `ScheduleStore` with the cluster. Call it before the module's code runs. */
 export function attachStores(host: Host): void {
   const { name, cluster, informers, registry, readiness, shutdown } = host;
@@ -28,12 +26,6 @@ export function attachStores(host: Host): void {
     readiness.waitFor(`PeprStore ${replica.name}`, replica.loaded, () => replica.problem);
     readiness.report(`PeprStore ${replica.name}`, () => (replica.isLoaded ? replica.problem : undefined));
   }
-  loading.set(host, Promise.all(replicas.map(replica => replica.loaded)));
-}
-
-/** Resolves when the stores that `attachStores` opened for this host can be read. */
-export async function storesLoaded(host: Host): Promise<void> {
-  await loading.get(host);
 }
 
 function measure({ metrics }: Host, stores: Stores): void {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { ClusterLog } from "@pepr/runtime";
+import { failureFields, type ClusterLog } from "@pepr/runtime";
 import type { DataReceiver, DataStore, PeprStore, Unsubscribe } from "@pepr/sdk";
 import { fromStored, keyPrefix, toStored } from "./format.js";
 import type { Replica } from "./replica.js";
@@ -109,8 +109,11 @@ export class CapabilityStore implements PeprStore {
   async #tell(listener: (data: DataStore) => unknown, contents: DataStore): Promise<void> {
     try {
       await listener(contents);
-    } catch (err) {
-      this.#options.log.error({ capability: this.#capability, err }, "Store listener failed");
+    } catch (error) {
+      this.#options.log.error(
+        { capability: this.#capability, ...failureFields(error) },
+        "Store listener failed",
+      );
     }
   }
 }

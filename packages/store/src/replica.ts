@@ -19,6 +19,8 @@ const REQUEST_TIMEOUT_MS = 10_000;
 const FIRST_RETRY_MS = 50;
 const MAX_RETRY_MS = 2000;
 const LOAD_CHECK_MS = 250;
+/** More than the keys that a store can hold. */
+const MAX_PENDING_WRITES = 200_000;
 
 export interface ReplicaOptions {
   cluster: ClusterClient;
@@ -85,10 +87,11 @@ export class Replica {
   /** Queues a write, which leaves with any others of the next few milliseconds. */
   write(write: Write, delayMs = DEBOUNCE_MS): void {
     try {
-      if (this.#stopping.signal.aborted) {
-        const key = write.type === "clear" ? write.prefix : write.key;
+      const key = write.type === "clear" ? write.prefix : write.key;
+      if (this.#stopping.signal.aborted)
         throw new StoreError(key, "not-applied", "the process is shutting down.");
-      }
+      if (this.queue.writes.size >= MAX_PENDING_WRITES)
+        throw new StoreError(key, "not-applied", `${MAX_PENDING_WRITES} writes already wait to be stored.`);
       this.queue.push(write);
     } catch (error) {
       this.refusedWrites++;
@@ -109,6 +112,7 @@ export class Replica {
         if (write.type === "update") this.queue.remove(write);
         const cause = this.problem ? `, because ${this.problem}` : ".";
         this.#giveUp(write, `it was not confirmed within ${waitLimitMs / 1000} s${cause}`);
+        if (write.type === "put") this.queue.dropIfOverwritten(write);
       }, waitLimitMs);
     }).finally(() => clearTimeout(timer));
   }

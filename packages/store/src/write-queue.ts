@@ -93,15 +93,18 @@ export class WriteQueue {
     this.#measured = undefined;
   }
 
+  /** An outage must not let the rewrites of one key fill the memory. */
+  dropIfOverwritten(put: Put): void {
+    const isNeeded = put.waiter || this.#pinned.has(put) || this.#overlay.get(put.key) === put;
+    if (this.#writes.size > COALESCE_ABOVE && !isNeeded) this.#writes.delete(put);
+  }
+
   #overlayWith(put: Put): void {
     const measured = this.#measure();
     measured.size = resize(measured.size, put.key, this.get(put.key), put.value);
-    // An outage must not let the rewrites of one key fill the memory.
     const earlier = this.#overlay.get(put.key);
-    if (this.#writes.size > COALESCE_ABOVE && earlier && !earlier.waiter && !this.#pinned.has(earlier)) {
-      this.#writes.delete(earlier);
-    }
     this.#overlay.set(put.key, put);
+    if (earlier) this.dropIfOverwritten(earlier);
   }
 
   #isCleared(key: string): boolean {

@@ -123,6 +123,31 @@ describeWithCluster("the store under faults", cluster => {
       expect([await updated, await module.stored()]).toEqual(["20001", { count: "last" }]);
     });
 
+    it("take bounded memory when callers wait for them in vain", async () => {
+      const module = testModule(cluster);
+      const { store, replica, proxy } = await module.open({ waitLimitMs: 50 });
+      proxy.rule = request => isPatch(request) && { type: "refuse", status: 503 };
+      await Promise.allSettled(Array.from({ length: 3000 }, (_, i) => store.setItemAndWait("count", `${i}`)));
+      expect(replica.queue.writes.size).toBeLessThan(1010);
+      proxy.rule = undefined;
+      await expect.poll(module.stored).toEqual({ count: "2999" });
+
+      const flood = () => Array.from({ length: 200_001 }, (_, i) => store.removeItem(`${i}`));
+      expect(flood).toThrow("200000 writes already wait");
+    });
+
+    it("go on around one that a webhook denies with code 500", async () => {
+      const module = testModule(cluster);
+      const { store, proxy } = await module.open();
+      const message = 'admission webhook "rules.example.com" denied the request: Action failed';
+      proxy.rule = request =>
+        isPatch(request) &&
+        String(request.body).includes("poison") && { type: "refuse", status: 500, message };
+      const refused = store.setItemAndWait("a", "poison").catch(error => error);
+      await store.setItemAndWait("b", "1");
+      expect([(await refused).outcome, await module.stored()]).toEqual(["not-applied", { b: "1" }]);
+    });
+
     it("are sent on closing, or counted in the log", async () => {
       const module = testModule(cluster);
       const [first, second] = await Promise.all([module.open(), module.open()]);

@@ -51,15 +51,16 @@ export function isApiError(error: unknown, ...codes: number[]): error is ApiErro
   return error instanceof ApiError && (codes.length === 0 || codes.includes(error.code ?? 0));
 }
 
-/** etcd's size limit arrives as a 500, though nothing was stored. */
-const REFUSED_BY_STORAGE = /request is too large|larger than max/;
+/** etcd's size limit arrives as a 500, and so can a webhook's denial, though nothing was stored. */
+const REFUSED_BEFORE_STORING =
+  /request is too large|larger than max|^admission webhook "[^"]*" denied the request/;
 /** Bounds the wait that a misconfigured proxy can impose. */
 const MAX_RETRY_AFTER_MS = 300_000;
 
 /** The error for an HTTP failure or a watch's ERROR event. `action` reads like `GET /api/v1/pods`. */
 export function refusal(action: string, code: number, status: Status, retryAfter?: string): ApiError {
   const seconds = Number(retryAfter ?? status.details?.retryAfterSeconds);
-  const isCertain = (code < 500 && code !== 408) || REFUSED_BY_STORAGE.test(status.message ?? "");
+  const isCertain = (code < 500 && code !== 408) || REFUSED_BEFORE_STORING.test(status.message ?? "");
   return new ApiError(
     `${action} failed with ${code}: ${status.message || status.reason || "no reason given"}`,
     {
