@@ -166,6 +166,15 @@ describe("integers beyond 2^53", () => {
     ]);
   });
 
+  it("keep their digits when copied from the old object", async () => {
+    const request = requestFor(configMap(), { operation: "UPDATE", oldObject: { ...configMap(), id: "ID" } });
+    const body = JSON.stringify({ request }).replace('"ID"', ids[0]);
+    const restore = ({ Raw, OldResource }) => void (Raw.id = OldResource.id);
+    const reviewer = reviewerOf(When => When(a.ConfigMap).IsUpdated().Mutate(restore));
+    const { response } = await reviewer.review("mutate", JSON.parse(body).request, { body });
+    expect(patchText(response)).toContain(`"path":"/id","value":${ids[0]}`);
+  });
+
   it("keep their digits when moved, even where two round to one double", async () => {
     const { response } = await review(({ Raw }) => (Raw.moved = Raw.items.map(item => item.id).reverse()));
     expect(patchText(response)).toContain(`"value":[${ids.toReversed().join(",")}]`);

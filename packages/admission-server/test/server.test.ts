@@ -34,6 +34,7 @@ maps().WithLabel("libraries").Mutate(async map => {
   const client = await import("@kubernetes/client-node");
   map.Raw.data = { sum: String(R.sum([1, 2])), api: client.CoreV1Api.name, yaml: client.dumpYaml({ a: 1 }) };
 });
+maps().WithLabel("late").Validate(map => (capability.Cache(a.Pod).list(), map.Approve()));
 When(a.Secret).IsCreated().Mutate(secret => void (secret.Raw.data.copy = secret.Raw.data.password)).Validate(secret => secret.Deny("no"));`;
 
 const reviewOf = (object, overrides = {}) => ({
@@ -93,6 +94,12 @@ describe("with no cluster", () => {
   it("says that the store needs one", async () => {
     const { body } = await send(host, "validate", labelled("store"));
     expect(body.response.status.message).toContain("The store needs a cluster");
+  });
+
+  it("refuses a Cache that a callback declares, and stays ready", async () => {
+    const { body } = await send(host, "validate", labelled("late"));
+    expect(body.response.status.message).toContain("Call it outside any callback");
+    expect((await host.request("/readyz")).status).toBe(200);
   });
 
   it("refuses a wrong path, counts it, and logs neither it nor the right one", async () => {

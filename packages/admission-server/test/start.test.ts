@@ -62,8 +62,8 @@ it("waits for a module that is defined late, and gives it its environment", asyn
 });
 
 it("listens only once a deferred module starts", async () => {
-  const host = await launch({ EXTRA: "defer" });
-  await host.waitFor(/defined/);
+  const host = await launch({ EXTRA: "defer", PEPR_LOAD_TIMEOUT_SECONDS: "2" });
+  await host.waitFor(/has not called start/);
   expect(host.output).not.toContain("Server listening");
   host.child.kill("SIGUSR2");
   await host.waitFor(/Server listening/);

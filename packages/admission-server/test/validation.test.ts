@@ -1,4 +1,5 @@
-import { isDryRun } from "@pepr/runtime";
+import { setTimeout } from "node:timers/promises";
+import { failureFields, isDryRun } from "@pepr/runtime";
 import { a } from "@pepr/sdk";
 import { describe, expect, it } from "vitest";
 import { configMap, requestFor, reviewerOf } from "./reviewing.js";
@@ -48,8 +49,30 @@ describe("validations", () => {
     const soon = () => ({ deadline: performance.now() + 20 });
     expect((await validate([hang, approve], {}, soon())).response.allowed).toBe(false);
     expect((await validate([hang, approve], { onError: "ignore" }, soon())).response.allowed).toBe(true);
-    const { response } = await validate([hang, async r => r.Deny("no")], { onError: "ignore" }, soon());
+    const lookUp = request => setTimeout(10).then(() => request.Deny("no"));
+    const { response } = await validate([hang, lookUp], { onError: "ignore" }, soon());
     expect(response).toMatchObject({ allowed: false, status: { message: "no" } });
+  });
+
+  it.each([
+    "hunter2",
+    "hunter2 and a good deal more text",
+    '{"padding":"padding","key":hunter2}',
+    "[1,hunter2",
+  ])("do not repeat the text that JSON.parse refused: %s", async text => {
+    const { response, steps } = await validate([() => JSON.parse(text)]);
+    const logged = failureFields(steps[0].failure.thrown);
+    expect(response.status.message).toContain("not valid JSON");
+    expect(JSON.stringify([response, logged])).not.toMatch(/hunt|'h'/);
+  });
+
+  it("tolerate an old violation that has a code and no reason", async () => {
+    const define = When =>
+      When(a.ConfigMap)
+        .IsUpdated()
+        .Validate(request => request.Deny(undefined, 403), { tolerateExisting: true });
+    const update = requestFor(configMap(), { operation: "UPDATE", oldObject: configMap() });
+    expect((await reviewerOf(define).review("validate", update)).steps[0].outcome).toBe("tolerated");
   });
 
   it("deny an object that is too deep to check", async () => {

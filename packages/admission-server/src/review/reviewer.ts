@@ -59,14 +59,15 @@ export class Reviewer {
       return { response: { uid, allowed: true, ...rest }, steps: [] };
     }
     const subject = subjectOf(request)!;
-    const flags = sparingManagedFields([subject], () => survey(subject));
+    const flags = flagsOf(subject);
     if (flags & TOO_DEEP) {
       const problem = `The object is nested more than ${MAX_DEPTH} levels deep, so it cannot be checked.`;
       return { response: deny({ uid, allowed: false }, 422, problem), steps: [], problem };
     }
     if (action === "validate") return runValidations(rules, request, this.#options, deadline);
-    const exact =
-      flags & HAS_LARGE_INTEGER && body ? parseExactly<{ request: AdmissionRequest }>(body) : undefined;
+    // A callback can copy such an integer from the old object too.
+    const needsDigits = flags === HAS_LARGE_INTEGER || flagsOf(request.oldObject) === HAS_LARGE_INTEGER;
+    const exact = needsDigits && body ? parseExactly<{ request: AdmissionRequest }>(body) : undefined;
     return runMutations(rules, exact?.value.request ?? request, this.#options, deadline, exact?.integers);
   }
 
@@ -87,4 +88,8 @@ export class Reviewer {
     await seen!(namespace, AbortSignal.timeout(Math.max(1, Math.floor((deadline - performance.now()) / 2))));
     return labelsOf(namespace) !== undefined;
   }
+}
+
+function flagsOf(subject: AdmissionRequest["oldObject"]): number {
+  return subject ? sparingManagedFields([subject], () => survey(subject)) : 0;
 }

@@ -12,6 +12,9 @@ import type { Review, ReviewerOptions, Step } from "./types.js";
 
 type Wrapper = PeprValidateRequest<AdmissionRequest["object"]>;
 
+/** How far past the deadline a validation that began late may run. The API server waits at least 500 ms more. */
+const LATE_START_GRACE_MS = 300;
+
 /** Runs every validation, in order, on the one object. Any denial wins. */
 export async function runValidations(
   rules: Rule[],
@@ -25,7 +28,8 @@ export async function runValidations(
   for (const rule of rules) {
     const startedAt = performance.now();
     options.onCall?.(rule.label);
-    let ending = call(() => rule.binding.validateCallback!(wrapper, rule.log), deadline);
+    const limit = deadline && Math.max(deadline, Math.min(startedAt, deadline) + LATE_START_GRACE_MS);
+    let ending = call(() => rule.binding.validateCallback!(wrapper, rule.log), limit);
     if (ending instanceof Promise) ending = await ending;
 
     const response: ValidateResponse = { uid: request.uid, allowed: true };
@@ -60,27 +64,28 @@ function verdictOf(ending: Ending): ValidateActionResponse | undefined {
   return typeof verdict?.allowed === "boolean" ? verdict : undefined;
 }
 
+function reasonOf({ statusMessage }: ValidateActionResponse, { label }: Rule): string {
+  return statusMessage ? failureMessage(statusMessage) : `Denied by ${label}`;
+}
+
 function recordEnding(
   step: Step,
   response: ValidateResponse,
   ending: Ending,
-  { label }: Rule,
+  rule: Rule,
   { settings }: ReviewerOptions,
 ): void {
+  const { label } = rule;
   const verdict = verdictOf(ending);
   if (verdict) {
     const { allowed, statusCode, statusMessage, warnings } = verdict;
     response.allowed = allowed;
-    if (statusCode || statusMessage) {
-      response.status = {
-        code: statusCode || 400,
-        message: statusMessage ? failureMessage(statusMessage) : `Denied by ${label}`,
-      };
-    }
+    if (statusCode || statusMessage)
+      response.status = { code: statusCode || 400, message: reasonOf(verdict, rule) };
     if (warnings) for (const warning of [warnings].flat()) addWarning(response, warning);
     if (allowed) return;
     step.outcome = "denied";
-    step.message = response.status?.message ?? `Denied by ${label}`;
+    step.message = reasonOf(verdict, rule);
   } else if (ending.type === "overran") {
     step.outcome = "timeout";
     applyOnError(response, settings.onError, (step.message = `${label} did not finish in time`));
@@ -108,7 +113,7 @@ async function soften(
     !exception &&
     step.outcome === "denied" &&
     rule.record.validate?.tolerateExisting &&
-    (await oldObjectFailsAlike(rule, request, response, deadline));
+    (await oldObjectFailsAlike(rule, request, step.message, deadline));
   if (!exception && !isOld && mode === "enforce") return;
 
   response.allowed = true;
@@ -125,7 +130,7 @@ async function soften(
 async function oldObjectFailsAlike(
   rule: Rule,
   request: AdmissionRequest,
-  denial: ValidateResponse,
+  reason: string | undefined,
   deadline: number | undefined,
 ): Promise<boolean> {
   if (!request.oldObject || survey(request.oldObject) & TOO_DEEP) return false;
@@ -133,8 +138,7 @@ async function oldObjectFailsAlike(
   if (rule.mismatch(unchanged)) return false;
   const check = (): unknown => rule.binding.validateCallback!(wrap(unchanged), rule.log);
   const verdict = verdictOf(await asDryRun(() => call(check, deadline)));
-  if (verdict?.allowed !== false) return false;
-  return verdict.statusMessage ? verdict.statusMessage === denial.status?.message : !denial.status;
+  return verdict?.allowed === false && reasonOf(verdict, rule) === reason;
 }
 
 function combine(uid: string, steps: Step[]): ValidateResponse {

@@ -30,7 +30,6 @@ export interface WriteOptions extends ReadOptions {
 
 export interface DeleteOptions extends CallOptions {
   dryRun?: boolean;
-  preconditions?: { uid?: string; resourceVersion?: string };
   propagationPolicy?: "Background" | "Foreground" | "Orphan";
 }
 
@@ -204,8 +203,8 @@ export class ClusterClient {
 
   /** Resolves to whether the object existed. */
   async delete(resource: Resource, at: ObjectAddress, options: DeleteOptions = {}): Promise<boolean> {
-    const { preconditions, propagationPolicy, dryRun } = options;
-    const body = { preconditions, propagationPolicy, dryRun: dryRun ? ["All"] : undefined };
+    const { propagationPolicy, dryRun } = options;
+    const body = { propagationPolicy, dryRun: dryRun ? ["All"] : undefined };
     const deletion = this.request({ ...options, method: "DELETE", path: objectPath(resource, at), body });
     return (await deletion.then(() => true, undefinedIfMissing)) ?? false;
   }

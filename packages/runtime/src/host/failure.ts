@@ -2,6 +2,8 @@ import { inspect } from "node:util";
 import type { PolicyRule } from "@pepr/sdk/host";
 
 const FORBIDDEN = /cannot (\S+) resource "([^"]+)" in API group "([^"]*)"/;
+/** `JSON.parse` quotes its input, which can be a Secret's value. */
+const QUOTED_JSON = /(Unexpected token '.{1,2}', )?(\.{3})?".{0,64}"(\.{3})? is not valid JSON/gs;
 
 /** Where libraries keep the reason: kubernetes-fluent-client throws its response, with a Status in `data`. */
 interface Thrown {
@@ -29,7 +31,7 @@ export function failureMessage(thrown: unknown): string {
 function textIn(read: () => unknown): string | undefined {
   try {
     const text = read();
-    return typeof text === "string" ? text : undefined;
+    return typeof text === "string" ? text.replace(QUOTED_JSON, "The text is not valid JSON") : undefined;
   } catch {
     return undefined;
   }

@@ -63,7 +63,7 @@ async function startHost(program: HostProgram, sink: LogSink): Promise<Host> {
     loadModule(host, bundle),
     openServingCredentials(host, credentials => host.server.useCredentials(credentials)),
   ]);
-  const requestedPort = await whenStarted(module);
+  const requestedPort = await whenStarted(module, host.settings.loadTimeoutMs);
   await program.start(host, module);
   const port = await host.server.listen(host.settings.port ?? requestedPort ?? DEFAULT_PORT);
   Log.info({ port, role: host.role }, "Server listening");
@@ -75,10 +75,15 @@ async function startHost(program: HostProgram, sink: LogSink): Promise<Host> {
 }
 
 /** With nothing left to wait for, Node would end the process with code 0 and no word. */
-async function whenStarted({ definition }: LoadedModule): Promise<number | undefined> {
+async function whenStarted({ definition }: LoadedModule, patienceMs: number): Promise<number | undefined> {
   const giveUp = (): void => failToStart("The module has deferStart, but never calls start().");
   process.on("beforeExit", giveUp);
-  return definition.started.finally(() => process.off("beforeExit", giveUp));
+  const remind = (): void => Log.warn("The module has deferStart, and has not called start() yet");
+  const reminder = setInterval(remind, patienceMs).unref();
+  return definition.started.finally(() => {
+    clearInterval(reminder);
+    process.off("beforeExit", giveUp);
+  });
 }
 
 /** Modules read these. In a pod the manifests have set them already. */

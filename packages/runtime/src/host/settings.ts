@@ -38,9 +38,6 @@ export interface HostSettings {
 /** The API server drops an idle connection after 90 s. If we closed first, it could fail a request. */
 const KEEP_ALIVE_MS = 300_000;
 
-/** A watcher must end before its Lease passes to another. To `dev`, a debugger's breakpoint looks like a stall. */
-const STALL_LIMITS_MS: Record<Role, number> = { admission: 20_000, watcher: 10_000, dev: 0 };
-
 /** Throws a `SettingsError` that names every variable with a bad value. */
 export function readHostSettings(env: NodeJS.ProcessEnv, module: ModuleSettings, role: Role): HostSettings {
   const problems: string[] = [];
@@ -66,6 +63,13 @@ export function readHostSettings(env: NodeJS.ProcessEnv, module: ModuleSettings,
   }
   const alsoIgnored = (env.PEPR_ADDITIONAL_IGNORED_NAMESPACES ?? "").split(/[\s,]+/).filter(Boolean);
   const isBehindService = role === "admission" && Boolean(env.KUBERNETES_SERVICE_HOST);
+  const leaseSeconds = Math.ceil(number("PEPR_LEASE_SECONDS", 3600) || 15);
+  // A watcher must end before its Lease passes to another. To `dev`, a debugger's breakpoint looks like a stall.
+  const stallLimitsMs: Record<Role, number> = {
+    admission: 20_000,
+    watcher: (leaseSeconds * 2000) / 3,
+    dev: 0,
+  };
   const settings: HostSettings = {
     port: number("PORT", 65_535),
     certPath: env.SSL_CERT_PATH || "/etc/certs/tls.crt",
@@ -81,7 +85,7 @@ export function readHostSettings(env: NodeJS.ProcessEnv, module: ModuleSettings,
     },
     enforcement: readEnforcement(env.PEPR_ENFORCEMENT, module),
     reconcileStrategy: env.PEPR_RECONCILE_STRATEGY,
-    leaseSeconds: Math.ceil(number("PEPR_LEASE_SECONDS", 3600) || 15),
+    leaseSeconds,
     maxRetryDelayMs: secondsAsMs("PEPR_RESYNC_DELAY_SECONDS") ?? secondsAsMs("PEPR_RETRY_DELAY_SECONDS"),
     silenceLimitMs: secondsAsMs("PEPR_LAST_SEEN_LIMIT_SECONDS"),
     relistIntervalMs: secondsAsMs("PEPR_RELIST_INTERVAL_SECONDS") || undefined,
@@ -90,7 +94,7 @@ export function readHostSettings(env: NodeJS.ProcessEnv, module: ModuleSettings,
     headersTimeoutMs: number("PEPR_HEADERS_TIMEOUT_MS") ?? 32_000,
     shutdownDelayMs: secondsAsMs("PEPR_SHUTDOWN_DELAY_SECONDS") ?? (isBehindService ? 5000 : 0),
     loadTimeoutMs: secondsAsMs("PEPR_LOAD_TIMEOUT_SECONDS") || 60_000,
-    stallLimitMs: secondsAsMs("PEPR_STALL_LIMIT_SECONDS") ?? STALL_LIMITS_MS[role],
+    stallLimitMs: secondsAsMs("PEPR_STALL_LIMIT_SECONDS") ?? stallLimitsMs[role],
   };
   if (problems.length > 0) throw new SettingsError(problems);
   return settings;

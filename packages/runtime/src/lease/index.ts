@@ -1,1 +1,1 @@
-export { LeaderElection, type ElectionOptions, type Standing } from "./election.js";
+export { LeaderElection, type Standing } from "./election.js";

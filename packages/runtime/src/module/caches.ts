@@ -1,9 +1,7 @@
 import type { KindCache } from "@pepr/sdk";
-import { bindHost, type KindRecord, type LiveCapabilities } from "@pepr/sdk/host";
+import { bindHost, kindKey, NAMESPACE_KIND, type KindRecord, type LiveCapabilities } from "@pepr/sdk/host";
 import type { ClusterObject, Informer } from "../cluster/index.js";
 import type { Host } from "../host/host.js";
-
-const NAMESPACE: KindRecord = { group: "", version: "v1", kind: "Namespace", plural: "namespaces" };
 
 /** The labels of the cluster's namespaces, for `WithNamespaceLabel`. */
 export interface NamespaceLabels {
@@ -15,16 +13,19 @@ export interface NamespaceLabels {
 
 /** Backs each `Cache` of the module with an informer. The host is not ready until all have loaded. */
 export function attachCaches(host: Host, { capabilities }: LiveCapabilities): void {
-  const keyOf = ({ group, version, kind }: KindRecord): string => `${group}/${version}/${kind}`;
   const caches = new Map<string, KindCache<unknown>>();
-  const open = (kind: KindRecord): KindCache<unknown> => {
-    const key = keyOf(kind);
-    if (!caches.has(key))
-      caches.set(key, indexByNamespace(awaitedInformer(host, kind, `Cache(${kind.kind})`)));
-    return caches.get(key)!;
+  for (const kind of capabilities.flatMap(capability => capability.caches)) {
+    if (!caches.has(kindKey(kind)))
+      caches.set(kindKey(kind), indexByNamespace(awaitedInformer(host, kind, `Cache(${kind.kind})`)));
+  }
+  const openCache = (kind: KindRecord): KindCache<unknown> => {
+    const cache = caches.get(kindKey(kind));
+    if (cache) return cache;
+    throw new Error(
+      `Cache(${kind.kind}) came too late for the build to see it. Call it outside any callback.`,
+    );
   };
-  for (const capability of capabilities) capability.caches.forEach(open);
-  bindHost({ openCache: open });
+  bindHost({ openCache });
 }
 
 /** Undefined unless this host serves an admission binding that asks for them. The watcher follows its own. */
@@ -37,7 +38,7 @@ export function followNamespaceLabels(
   );
   if (host.role === "watcher" || !isNeeded) return undefined;
 
-  const informer = awaitedInformer(host, NAMESPACE, "WithNamespaceLabel");
+  const informer = awaitedInformer(host, NAMESPACE_KIND, "WithNamespaceLabel");
   const waiting = new Set<{ name: string; resolve: () => void }>();
   informer.subscribe(({ object }) => {
     for (const { name, resolve } of waiting) if (name === object.metadata?.name) resolve();
