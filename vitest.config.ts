@@ -20,6 +20,6 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 60_000, interval: 25 } },
-    maxWorkers: 2,
+    maxWorkers: 3,
   },
 });

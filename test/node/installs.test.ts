@@ -62,6 +62,16 @@ async function expectOperatorToWork(name: string) {
   expect(await exists(`${CATALOG}/${name}.default`)).toBe(false);
 }
 
+/** kube-proxy routes a Service a moment after its pods are ready. Only `pepr deploy` waits for that itself. */
+async function whenBothAnswer() {
+  await run(["kubectl", "rollout", "status", "deployment", "-n", "pepr-system"]);
+  const metadata = { name: "probe" };
+  const pod = { metadata, spec: { containers: [{ name: "web", image: "localhost/web:1" }] } };
+  const app = { apiVersion: "example.com/v1", kind: "WebApp", metadata, spec: { image: "localhost/web:1" } };
+  await expect.poll(() => api("POST", `${PODS}?dryRun=All`, pod)).toHaveProperty("metadata.labels.hello");
+  await expect.poll(() => api("POST", `${WEB_APPS}?dryRun=All`, app)).toHaveProperty("metadata.finalizers");
+}
+
 async function expectBothToWork(name: string) {
   await Promise.all([expectHelloToWork(name), expectOperatorToWork(name)]);
   await forBoth(async uuid => expect(await logsOf(uuid)).not.toMatch(/forbidden/i));
@@ -77,7 +87,7 @@ describe("both examples, with scoped roles", () => {
     const install = (uuid: string) => run(["helm", "install", uuid, `dist/${uuid}-chart`], folders[uuid]);
     // The first release gets the namespace and the CRD.
     for (const uuid of EXAMPLES) await install(uuid);
-    await run(["kubectl", "rollout", "status", "deployment", "-n", "pepr-system"]);
+    await whenBothAnswer();
     await expectBothToWork("by-helm");
 
     const own = ["--set", "modes.no-privileged=warn", "--set", "rbac=null", "--wait"];
@@ -101,7 +111,7 @@ describe("both examples, with scoped roles", () => {
 
   it("work after kubectl apply", async () => {
     await forBoth((uuid, folder) => run(["kubectl", "apply", "-f", `dist/pepr-module-${uuid}.yaml`], folder));
-    await run(["kubectl", "rollout", "status", "deployment", "-n", "pepr-system"]);
+    await whenBothAnswer();
     await expectBothToWork("by-kubectl");
     await forBoth(uuid => run(["pepr", "destroy", uuid, "--yes"]));
   });

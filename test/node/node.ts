@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { connectCluster } from "@pepr/runtime";
-import { afterAll, expect, onTestFailed } from "vitest";
+import { afterAll, expect, onTestFailed, vi } from "vitest";
 import { PEPR, Running, type Finished } from "../support/cli.js";
 
 export const STATE = process.env.SINGLE_NODE!;
@@ -87,5 +87,6 @@ export async function destroyAll(...uuids: string[]): Promise<void> {
   await Promise.all(uuids.slice(1).map(uuid => run(["pepr", "destroy", uuid, "--yes", "--delete-data"])));
   await run(["pepr", "destroy", uuids[0], "--yes", "--delete-data"]);
   const shared = ["namespace/pepr-system", "crd/peprstores.pepr.dev"];
-  await expect.poll(() => run(["kubectl", "get", ...shared, "--ignore-not-found"])).toBe("");
+  const isGone = async () => (await run(["kubectl", "get", ...shared, "--ignore-not-found"])) === "";
+  await vi.waitUntil(isGone, { timeout: 120_000, interval: 250 });
 }
