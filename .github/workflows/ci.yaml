@@ -27,7 +27,8 @@ jobs:
           node-version: ${{ matrix.node }}
       # The tests install etcd, kube-apiserver and their other tools with it.
       - uses: mamba-org/setup-micromamba@v2
-      - run: .ci/run
+      # Its last step starts a kubelet, which needs root.
+      - run: sudo env PATH="$PATH" .ci/run
 
   workflows:
     runs-on: ubuntu-latest
