@@ -154,12 +154,15 @@ describe("pepr deploy", () => {
       },
     );
     const base = join(STATE, "base.tar");
-    await run(["pepr", "image", "--combined", "--with-module", "--no-type-check", "--base", base], folder);
+    const made = await run(
+      ["pepr", "image", "--combined", "--with-module", "--no-type-check", "--base", base],
+      folder,
+    );
     await run(
       [join(REPOSITORY, "test/node/single-node"), "load", STATE, "dist/images/controller.tar"],
       folder,
     );
-    await deploy(folder, "--module-in-image", "--image", "localhost/custom-pepr-controller:1.0.0");
+    await deploy(folder, "--module-in-image", "--image", /Wrote (\S+)/.exec(made)![1]);
 
     await expect
       .poll(() => api("GET", `${STORES}/pepr-baked-store`))

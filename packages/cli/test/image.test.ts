@@ -3,8 +3,9 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { create, extract } from "tar";
 import { describe, expect, it } from "vitest";
+import { parseAllDocuments } from "yaml";
 import { pepr, REPOSITORY, Running, temporaryFolder } from "../../../test/support/cli.js";
-import { moduleFolder } from "../../../test/support/module.js";
+import { capabilitySource, moduleFolder, servingCredentials } from "../../../test/support/module.js";
 import { findTool } from "../../../test/support/tools.js";
 
 const crane = findTool("crane")!;
@@ -63,6 +64,43 @@ describe("pepr image", () => {
     expect(await built()).toContain(`image: ${name}\n`);
     writeFileSync(join(cwd, "data/a/b.txt"), "2");
     expect(await built()).not.toContain(name);
+  });
+
+  it("gives a combined image a new tag after an edit, and an older one refuses to start", async () => {
+    const cwd = moduleFolder("");
+    const flags = ["--combined", "--with-module", "--no-type-check", "--base", baseArchive()];
+    await pepr(["image", ...flags], { cwd, env: noCrane });
+    const { root, name, config } = unpack(join(cwd, "dist/images/controller.tar"));
+    const containerFor = async (...flags: string[]) => {
+      await pepr(["build", "--no-type-check", "--module-in-image", ...flags], { cwd });
+      const objects = parseAllDocuments(read(cwd, "dist/pepr-module-test.yaml")).map(one => one.toJS());
+      return objects.find(({ kind }) => kind === "Deployment").spec.template.spec.containers[0];
+    };
+    const start = async ({ env }: { env: { name: string; value: string }[] }) => {
+      const { folder } = await servingCredentials();
+      return new Running(
+        process.execPath,
+        config.Cmd.map((path: string) => root + path),
+        {
+          env: {
+            PORT: "0",
+            SSL_CERT_PATH: join(folder, "tls.crt"),
+            SSL_KEY_PATH: join(folder, "tls.key"),
+            PEPR_API_PATH: "path",
+            PEPR_BAKED_DIGEST: env.find(({ name }) => name === "PEPR_BAKED_DIGEST")!.value,
+          },
+        },
+      );
+    };
+
+    const current = await containerFor("-I", "localhost", "-M", "scoped", "-t", "7");
+    expect(current.image).toBe(name);
+    await (await start(current)).waitFor(/Server listening/);
+
+    writeFileSync(join(cwd, "pepr.ts"), capabilitySource('Log.info("edited");'));
+    expect((await containerFor("-I", "localhost")).image).not.toBe(name);
+    const stale = await start(await containerFor("-i", name));
+    expect(await stale.finished).toMatchObject({ code: 1, stdout: expect.stringContaining("another build") });
   });
 
   it("writes contexts and prints the docker lines when there is no crane", async () => {

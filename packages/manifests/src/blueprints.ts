@@ -13,7 +13,7 @@ import { workload } from "./workloads.js";
 /** Everything that a module can install, in the order to apply it. */
 export function blueprints(release: Release, values: Values): Blueprint[] {
   const { registry } = release;
-  const packed = release.isModuleInImage ? undefined : packModule(release);
+  const packed = release.bakedDigest ? undefined : packModule(release);
   return [
     ...sharedObjects(values),
     ...accessControl(registry, values),
@@ -32,7 +32,7 @@ export function moduleObjects(release: Release, values = defaultValues(release))
 
 /** What the user should know before installing. */
 export function releaseWarnings(release: Release): string[] {
-  const aboutSize = release.isModuleInImage ? [] : sizeWarnings(packModule(release));
+  const aboutSize = release.bakedDigest ? [] : sizeWarnings(packModule(release));
   return [...rbacWarnings(release.registry), ...aboutSize];
 }
 

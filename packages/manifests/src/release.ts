@@ -8,8 +8,8 @@ export interface Release {
   sourceMap?: string;
   images: Record<Role, string>;
   pullSecrets?: string[];
-  /** The images hold the module, so no Secret carries it. */
-  isModuleInImage?: boolean;
+  /** Set when the images hold the module, so that no Secret does. A pod refuses an image with another digest. */
+  bakedDigest?: string;
   /** Leave out the namespace and the CRD. */
   omitShared?: boolean;
   /** Names the Zarf component and the ServiceMonitors. */

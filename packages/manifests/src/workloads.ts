@@ -128,6 +128,7 @@ function environment({ role, release, values, own }: Workload): Expression {
   const required = [
     { name: "PEPR_WATCH_MODE", value: String(role === "watcher") },
     { name: "PEPR_CERTIFICATE_SECRET", value: either(certificateSecret, issued) },
+    ...(release.bakedDigest ? [{ name: "PEPR_BAKED_DIGEST", value: release.bakedDigest }] : []),
   ];
   const enforcement = envJson({ modes: either(modes, {}), exceptions: either(exceptions, []) });
   const enforced = choose(either(modes, exceptions), [{ name: "PEPR_ENFORCEMENT", value: enforcement }], []);

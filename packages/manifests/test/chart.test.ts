@@ -72,7 +72,7 @@ describe.skipIf(!helm)("the chart", () => {
           modes: { sample: "warn", b: "audit" },
           exceptions: [{ rule: "r", reason: "why", expires: "2030-01-31", labels: { z: "1", a: "" } }],
         },
-        { pullSecrets: ["one", "two"], customName: "mine", omitShared: true, isModuleInImage: true },
+        { pullSecrets: ["one", "two"], customName: "mine", omitShared: true, bakedDigest: "abc" },
       ),
     ],
     [

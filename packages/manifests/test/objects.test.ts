@@ -107,7 +107,7 @@ describe("the module's Secret", () => {
 
   it("fails the build past the limit, with the size, the limit and a way out that works", () => {
     expect(() => releaseFiles(sized(1100))).toThrow(/is 110\d KiB .* at most 1024 KiB.*--module-in-image/);
-    expect(namesOf(sized(1100, { isModuleInImage: true })).join()).not.toContain("-module-");
+    expect(namesOf(sized(1100, { bakedDigest: "abc" })).join()).not.toContain("-module-");
   });
 });
 

@@ -11,6 +11,7 @@ import {
 } from "@pepr/manifests";
 import type { Role } from "@pepr/manifests";
 import { writeModule, type CompiledModule } from "../build/compile.js";
+import { bakedDigest } from "./baked-digest.js";
 import { filesUnder, includedFiles } from "./included-files.js";
 
 export interface ImagePlan {
@@ -47,6 +48,7 @@ export async function writeContext(plan: ImagePlan, base: string, folder: string
   }
   if (plan.baked) {
     await writeModule(plan.baked, join(folder, BAKED_MODULE_DIR));
+    await writeFile(join(folder, BAKED_MODULE_DIR, "digest"), bakedDigest(plan.baked.registry));
     for (const file of includedFiles(plan.baked.registry.module)) await copy(file, join(app, file));
   }
   await makeReadable(folder, filesUnder(app));

@@ -83,7 +83,7 @@ export async function makeImages(options: ImageOptions, built?: CompiledModule):
 function jobsFor(options: ImageOptions, baked: CompiledModule | undefined): Job[] {
   const folder = join(options.output, "images");
   if (options.combined) {
-    const name = combinedImageName(settingsOf(openModuleFolder(options)), options.push);
+    const name = combinedImageName(settingsOf(openModuleFolder(options)), options.push, baked?.registry);
     return [{ name, roles: ["admission", "watcher"], baked, context: join(folder, "controller") }];
   }
   const names = separateImageNames(options.push, baked?.registry);

@@ -1,10 +1,8 @@
-import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
 import { imageNames, LOCAL_PREFIX, type Role } from "@pepr/manifests";
 import type { ModuleSettings, Registry } from "@pepr/sdk/host";
 import { CliError } from "../cli-error.js";
 import { version } from "../version.js";
-import { includedFiles } from "./included-files.js";
+import { bakedDigest } from "./baked-digest.js";
 
 const IMAGE_NAME = /^[A-Za-z0-9]([\w.:/@-]*\w)?$/;
 
@@ -16,15 +14,17 @@ export function checkImageName(name: string | undefined): void {
   );
 }
 
-/** With a module baked in, the tag follows from its contents, so that no node keeps running an older one. */
 export function separateImageNames(prefix?: string, baked?: Registry): Record<Role, string> {
-  if (!baked) return imageNames(version, prefix);
-  const hash = createHash("sha256").update(baked.bundle.sha256);
-  for (const file of includedFiles(baked.module)) hash.update(`${file}\0`).update(readFileSync(file));
-  return imageNames(`${version}-${baked.module.uuid}-${hash.digest("hex").slice(0, 12)}`, prefix);
+  return imageNames(baked ? `${version}-${baked.module.uuid}-${contentTag(baked)}` : version, prefix);
 }
 
-/** The name that Pepr's `--registry-info` implies. */
-export function combinedImageName(module: ModuleSettings, prefix = LOCAL_PREFIX): string {
-  return `${prefix}/custom-pepr-controller:${module.version.replace(/[^\w.-]/g, "_")}`;
+/** With nothing baked in, this is the name that Pepr's `--registry-info` implies. */
+export function combinedImageName(module: ModuleSettings, prefix = LOCAL_PREFIX, baked?: Registry): string {
+  const tag = module.version.replace(/[^\w.-]/g, "_");
+  return `${prefix}/custom-pepr-controller:${baked ? `${tag}-${contentTag(baked)}` : tag}`;
+}
+
+/** A node keeps the image that it has for a tag, so new contents need a new one. */
+function contentTag(baked: Registry): string {
+  return bakedDigest(baked).slice(0, 12);
 }

@@ -5,6 +5,7 @@ import { LOG_LEVELS } from "@pepr/sdk/host";
 import { buildModule, type BuildOptions } from "../build/build-module.js";
 import type { CompiledModule } from "../build/compile.js";
 import { CliError } from "../cli-error.js";
+import { bakedDigest } from "../image/baked-digest.js";
 import { checkImageName, combinedImageName, separateImageNames } from "../image/names.js";
 import { warn, withProgress } from "../terminal/progress.js";
 
@@ -39,7 +40,9 @@ export async function buildRelease(
 
   const built = await withProgress("Building the module", () => buildModule(options));
   const { module } = built.registry;
-  const single = customImage ?? (registryInfo && combinedImageName(module, registryInfo));
+  // For included files, `--registry-info` bakes the module in by itself.
+  const baked = moduleInImage || module.includedFiles.length > 0 ? built.registry : undefined;
+  const single = customImage ?? (registryInfo && combinedImageName(module, registryInfo, baked));
   const release: Release = {
     registry: logLevel ? { ...built.registry, module: { ...module, logLevel } } : built.registry,
     bundle: Buffer.from(built.code),
@@ -48,7 +51,7 @@ export async function buildRelease(
       ? { admission: single, watcher: single }
       : separateImageNames(options.imagePrefix, moduleInImage ? built.registry : undefined),
     pullSecrets: withPullSecret ? [withPullSecret] : [],
-    isModuleInImage: moduleInImage,
+    bakedDigest: moduleInImage ? bakedDigest(built.registry) : undefined,
     omitShared: options.noShared,
     customName,
   };

@@ -21,6 +21,7 @@ export function bundleOf(file: string, code: string, map?: string): Bundle {
 
 /** Reads what `pepr build` wrote, and checks that the bundle is the one that the registry describes. */
 export function readBuiltModule(directory: string): { registry: Registry; bundle: Bundle } {
+  checkBakedDigest(directory);
   const registryFile = resolve(directory, "registry.json");
   const registry = parseRegistry(new TextDecoder().decode(readRequired(registryFile)), registryFile);
   const file = resolve(directory, basename(registry.bundle.file));
@@ -33,6 +34,18 @@ export function readBuiltModule(directory: string): { registry: Registry; bundle
   }
   const sources = new Sources(file, () => readPlainOrGzip(`${file}.map`)?.toString());
   return { registry, bundle: { file, code: code.toString(), sources } };
+}
+
+/** A node keeps the image that it has for a tag, so a pod could start with an earlier policy and look well. */
+function checkBakedDigest(directory: string): void {
+  const expected = process.env.PEPR_BAKED_DIGEST;
+  if (!expected) return;
+  const actual = readPlainOrGzip(resolve(directory, "digest"))?.toString() ?? "none";
+  if (actual === expected) return;
+  throw new Error(
+    `This image holds another build of the module (${actual.slice(0, 12)}) than the one deployed (${expected.slice(0, 12)}). ` +
+      "Run `pepr image --with-module`, and deploy that image under a tag that no node has yet.",
+  );
 }
 
 function readRequired(file: string): Buffer {
