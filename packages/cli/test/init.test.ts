@@ -16,7 +16,13 @@ describe("pepr init", () => {
 
     expect(readdirSync(cwd)).toEqual(["my-policies"]);
     const settings = parseSettings(manifestIn(cwd, "my-policies"));
-    expect(settings).toMatchObject({ uuid: "mine", onError: "audit", rbacMode: "scoped", description });
+    expect(settings).toMatchObject({
+      uuid: "mine",
+      onError: "audit",
+      rbacMode: "scoped",
+      webhookSelectors: true,
+      description,
+    });
   });
 
   test.each([

@@ -27,6 +27,7 @@ export function authoredFiles(answers: ModuleAnswers, { sdk, dependencies }: Ori
       onError,
       webhookTimeout: 10,
       rbacMode: "scoped",
+      webhookSelectors: true,
       alwaysIgnore: { namespaces: [] },
       env: {},
     },
