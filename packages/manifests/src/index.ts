@@ -1,12 +1,11 @@
 export { moduleObjects, releaseWarnings } from "./blueprints.js";
-export { helmChart } from "./chart.js";
 export { releaseFiles, type ZarfForm } from "./files.js";
 export * from "./images.js";
 export { FINALIZES_ANNOTATION, UUID_LABEL, type Manifest } from "./object.js";
 export { neededRoles, type Release } from "./release.js";
 export { certificatesSecretName } from "./secrets.js";
 export { storeCrd, systemNamespace } from "./shared.js";
-export { defaultValues, type AdmissionValues, type Values, type WorkloadValues } from "./values.js";
+export { defaultValues, type Values } from "./values.js";
 export { webhookConfigurations } from "./webhooks.js";
 export type { Webhook, WebhookConfiguration, WebhookOptions } from "./webhooks.js";
 export { toYaml } from "./yaml.js";

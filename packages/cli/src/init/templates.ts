@@ -53,7 +53,7 @@ export function authoredFiles(answers: ModuleAnswers, { sdk, dependencies }: Ori
 
 /** Files that `pepr update` keeps current until the author edits them. */
 export const toolingFiles: Files = {
-  ".gitignore": "node_modules/\ndist/\n.pepr/\ninsecure-tls.*\n",
+  ".gitignore": "node_modules/\ndist/\n",
   ".prettierrc": json({ arrowParens: "avoid", printWidth: 100 }),
   "tsconfig.json": `{
   "compilerOptions": {
@@ -74,7 +74,7 @@ export const toolingFiles: Files = {
   "eslint.config.mjs": `import { defineConfig, globalIgnores } from "eslint/config";
 import tseslint from "typescript-eslint";
 
-export default defineConfig(globalIgnores(["dist/", ".pepr/"]), tseslint.configs.recommended, {
+export default defineConfig(globalIgnores(["dist/"]), tseslint.configs.recommended, {
   files: ["**/*.ts"],
   languageOptions: { parserOptions: { projectService: true } },
   rules: { "@typescript-eslint/no-floating-promises": "error" },

@@ -7,7 +7,6 @@ export interface Manifest {
   name?: string;
   version?: string;
   bin?: string | Record<string, string>;
-  scripts?: Record<string, string>;
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
   peerDependencies?: Record<string, string>;

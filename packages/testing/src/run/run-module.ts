@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { startControlPlane, type ControlPlane } from "@pepr/control-plane";
-import { storeCrd, systemNamespace, webhookConfigurations } from "@pepr/manifests";
+import { neededRoles, storeCrd, systemNamespace, webhookConfigurations } from "@pepr/manifests";
 import {
   connectCluster,
   createAuthority,
@@ -12,7 +12,6 @@ import {
   readBuiltModule,
   type ClusterClient,
 } from "@pepr/runtime";
-import type { Registry } from "@pepr/sdk/host";
 import { identified, typeOf, type Identifiable, type KubeObject } from "../object.js";
 import { startHostProcess, type LogEntry } from "./host-process.js";
 import { registerWebhooks } from "./webhooks.js";
@@ -100,19 +99,12 @@ export async function runModule(options: RunOptions = {}): Promise<RunningModule
         undo.push(await registerWebhooks(cluster, configuration));
       }
     }
-    if (needsWatcher(registry)) await start("watcher");
+    if (neededRoles(registry).watcher) await start("watcher");
     return { kubeconfig, apply, logs, stop };
   } catch (error) {
     await stop();
     throw error;
   }
-}
-
-function needsWatcher({ capabilities }: Registry): boolean {
-  return capabilities.some(
-    ({ bindings, schedules }) =>
-      schedules.length > 0 || bindings.some(({ action }) => action !== "mutate" && action !== "validate"),
-  );
 }
 
 async function applyObject(cluster: ClusterClient, object: KubeObject): Promise<KubeObject> {
