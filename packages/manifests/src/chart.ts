@@ -16,7 +16,7 @@ const PLACEHOLDER = /^( *)(.*)"\\u0000(\d+)"$/gm;
 export function helmChart(release: Release): Record<string, string> {
   const { uuid, description, version } = release.registry.module;
   const values = defaultValues(release);
-  const schema = valuesSchema(values.uuid);
+  const schema = valuesSchema(release.registry);
   const templates = blueprints(release, values).map(blueprint => [
     `templates/${blueprint.file}.yaml`,
     template(blueprint),

@@ -1,3 +1,5 @@
+import { resourceName, type Registry } from "@pepr/sdk/host";
+import { bindingsOf } from "./release.js";
 import type { AdmissionValues, Values, WorkloadValues } from "./values.js";
 
 export interface Schema {
@@ -79,12 +81,15 @@ const admission: Properties<AdmissionValues> = {
   webhookAnnotations: map("Annotations of the webhook configurations."),
 };
 
-const exception: Schema = {
+/** An empty `enum` is no valid schema. */
+const oneOf = (names: string[]): Schema => (names.length > 0 ? { enum: [...new Set(names)] } : { not: {} });
+
+const exception = (rules: string[]): Schema => ({
   ...having("rule", "reason"),
   // A misspelled condition would widen the exception to every object.
   additionalProperties: false,
   properties: {
-    rule: text("The rule's alias.", "\\S"),
+    rule: { description: "The rule's alias.", ...oneOf(rules) },
     reason: text("Why the objects are exempt.", "\\S"),
     expires: text("An ISO date from which the exception no longer holds.", "^\\d{4}-\\d\\d-\\d\\d"),
     kinds: list("The kinds that it covers.", { type: "string" }),
@@ -92,10 +97,14 @@ const exception: Schema = {
     names: list("The names that it covers. A trailing * matches any ending.", { type: "string" }),
     labels: map("Labels that an object must have."),
   },
-};
+});
 
 /** Unknown keys pass, so that a values file written for another release of Pepr still installs. */
-export function valuesSchema(name: string): Schema {
+export function valuesSchema(registry: Registry): Schema {
+  const name = resourceName(registry.module.uuid);
+  // The pods would pass over a misspelt name, and leave the rule as it was.
+  const rules = bindingsOf(registry, ["validate"]).flatMap(({ alias }) => alias || []);
+  const capabilities = registry.capabilities.map(capability => capability.name);
   const properties: Properties<Values> = {
     uuid: { description: "The name of the module's objects. Only a new build can change it.", const: name },
     hash: text("The bundle's SHA-256, for information."),
@@ -114,10 +123,16 @@ export function valuesSchema(name: string): Schema {
     networkPolicy: object("A NetworkPolicy that admits traffic only to the HTTPS port.", {
       enabled: flag("Whether it is installed."),
     }),
-    modes: map("enforce, warn or audit, by a rule's alias or a capability's name. Wins over the module's.", {
-      enum: ["enforce", "warn", "audit"],
-    }),
-    exceptions: list("Objects that a rule does not apply to, besides those in package.json.", exception),
+    modes: {
+      ...map("enforce, warn or audit, by a rule's alias or a capability's name. Wins over the module's.", {
+        enum: ["enforce", "warn", "audit"],
+      }),
+      propertyNames: oneOf([...rules, ...capabilities]),
+    },
+    exceptions: list(
+      "Objects that a rule does not apply to, besides those in package.json.",
+      exception(rules),
+    ),
     admission: object("The pods that answer the webhooks.", admission),
     watcher: object("The pods that watch, reconcile, finalize and run schedules.", workload),
   };

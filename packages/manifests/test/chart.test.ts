@@ -187,11 +187,30 @@ describe.skipIf(!helm)("the chart", () => {
   it.each([
     [{ admission: { webhookTimeout: 31 } }, /webhookTimeout/],
     [{ modes: { sample: "off" } }, /modes/],
+    [{ modes: { smaple: "warn" } }, /smaple/],
+    [{ exceptions: [{ rule: "typo", reason: "why" }] }, /exceptions.0.rule/],
+    [{ exceptions: [{ rule: "sample", reason: "why" }] }, /exceptions.0.rule/],
     [{ exceptions: [{ rule: "r", reason: "why", namespace: "typo" }] }, /namespace/],
     [{ imagePullSecrets: ['a"}'] }, /imagePullSecrets/],
     [{ uuid: "pepr-other" }, /uuid/],
   ])("refuses %j and names the value", (values, name) => {
     expect(() => render(releaseOf(), values)).toThrow(name);
+  });
+
+  it("refuses every exception when no rule has an alias", () => {
+    const exceptions = [{ rule: "r", reason: "why" }];
+    expect(() =>
+      render(
+        releaseOf(() => {}),
+        { exceptions },
+      ),
+    ).toThrow(/exceptions.0.rule/);
+  });
+
+  it("hands the modes of a rule and of a capability to the admission pods", () => {
+    const modes = { r: "warn", sample: "audit" };
+    const env = envOf(render(releaseOf(), { modes })["Deployment/pepr-demo"]);
+    expect(JSON.parse(env.PEPR_ENFORCEMENT)).toEqual({ modes, exceptions: [] });
   });
 
   it("passes helm lint", () => {

@@ -8,6 +8,7 @@ export const everyAction = (capability: Capability) => {
     .When(a.Pod)
     .IsCreatedOrUpdated()
     .WithLabel("team")
+    .Alias("r")
     .Mutate(() => {})
     .Validate(request => request.Approve());
   capability
