@@ -101,7 +101,8 @@ function workloadValues({ registry, images }: Release, role: Role): WorkloadValu
     image: images[role],
     imagePullPolicy: "IfNotPresent",
     replicas: 1,
-    env: Object.entries(env).map(([name, value]) => ({ name, value })),
+    // The kubelet expands `$(NAME)`, and reads `$$` as `$`.
+    env: Object.entries(env).map(([name, value]) => ({ name, value: value.split("$").join("$$") })),
     envFrom: [],
     labels: {},
     annotations: { "pepr.dev/description": module.description },

@@ -13,7 +13,7 @@ const helm = findTool("helm")!;
 const scratch = mkdtempSync(join(tmpdir(), "pepr-chart-"));
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-const HOSTILE = `{{ fail "x" }} 'a' "b" \\ # $(HOME) <no value> &\n---\nkind: Pod\r\n\t日本 🔑`;
+const HOSTILE = `{{ fail "x" }} 'a' "b" \\ # $(HOME) $$ $ <no value> &\n---\nkind: Pod\r\n\t日本 🔑`;
 
 function writeChart(release: Release, values = {}): string[] {
   const folder = mkdtempSync(join(scratch, "build-"));
@@ -35,6 +35,8 @@ const render = (release, values?) =>
   );
 const containerOf = deployment => deployment.spec.template.spec.containers[0];
 const envOf = deployment => Object.fromEntries(containerOf(deployment).env.map(e => [e.name, e.value]));
+const expandedByKubelet = (value: string): string =>
+  value.replace(/\$(\$|\(\w+\))/g, (_, rest) => (rest === "$" ? "$" : "expanded"));
 
 describe.skipIf(!helm)("the chart", () => {
   it.each<[string, Release]>([
@@ -97,7 +99,7 @@ describe.skipIf(!helm)("the chart", () => {
     expect(objects).toEqual(byName(moduleObjects(release, { ...defaultValues(release), ...own })));
     const deployment = objects["Deployment/pepr-demo"];
     expect(deployment.metadata.annotations["pepr.dev/description"]).toBe(HOSTILE);
-    expect(envOf(deployment).TEXT).toBe(HOSTILE);
+    expect(expandedByKubelet(envOf(deployment).TEXT)).toBe(HOSTILE);
     expect(JSON.parse(envOf(deployment).PEPR_ENFORCEMENT).exceptions[0].reason).toBe(HOSTILE);
     expect(envOf(deployment).PEPR_ENFORCEMENT).not.toContain("$");
   });
