@@ -63,6 +63,10 @@ describe("a file's text", () => {
   it.each([
     ["bad indentation", yaml("x", " labels: {}\n"), 10, /not valid YAML: bad indentation/],
     ["an unclosed quote", yaml("x", 'password: "hunter2\n'), 10, /not valid YAML/],
+    ["a value like a tag", yaml("x", "password: !hunter2\n"), 10, /starts with ! in quotes/],
+    ["a value like a tag's handle", yaml("x", "password: !hunter2!x\n"), 10, /starts with ! in quotes/],
+    ["a value like a malformed tag", yaml("x", "password: !hunter2%^\n"), 10, /starts with ! in quotes/],
+    ["a value like an alias", yaml("x", "password: *hunter2\n"), 10, /starts with \* in quotes/],
     ["a repeated key", yaml("x", "kind: Pod\n"), 10, /duplicated mapping key/],
     ["a Helm template", `{{- if .Values.on }}\n${yaml("x")}`, expect.any(Number), /helm template/],
     ["a no-break space", yaml("x").replace(" ", "\u00a0"), expect.any(Number), /no-break space/],

@@ -105,9 +105,16 @@ function loadDocument({ text, offset }: DocumentText): { root: unknown; rootLine
     if (!(error instanceof YAMLException)) throw error;
     const line = offset + Math.min(error.mark?.line ?? 0, text.trimEnd().split("\n").length - 1) + 1;
     const hint = HINTS.find(([sign]) => text.includes(sign))?.[1] ?? "";
-    // The full message quotes the file, which may be a Secret.
-    throw new Refusal(`This is not valid YAML: ${error.reason}.${hint}`, line);
+    throw new Refusal(`This is not valid YAML: ${reasonOf(error)}${hint}`, line);
   }
+}
+
+/** The file may be a Secret. The full message quotes it, and so does a reason that names a tag or an alias. */
+function reasonOf({ reason }: YAMLException): string {
+  if (/^[a-z ]*\balias\b/.test(reason))
+    return "an alias cannot be read. Put a value that starts with * in quotes.";
+  if (/\btag\b/.test(reason)) return "a tag cannot be read. Put a value that starts with ! in quotes.";
+  return `${reason}.`;
 }
 
 function isForeign(value: unknown): boolean {
