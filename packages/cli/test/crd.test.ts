@@ -232,10 +232,19 @@ describe("pepr crd import", () => {
 
   test.each([
     ["BOM and CRLF", `\ufeff${gateway.replaceAll("\n", "\r\n")}`],
-    ["empty and other documents", `---\n# nothing\n---\nkind: Namespace\n---\n${gateway}---\n`],
+    ["files joined with their BOMs", `# one\n\ufeff---\n${gateway}\ufeff---\n`],
+    [
+      "empty and other documents",
+      `---\n# nothing\n---\napiVersion: v1\nkind: Namespace\n---\n${gateway}---\n`,
+    ],
     ["a List, as JSON", JSON.stringify({ kind: "List", items: [load(gateway)] })],
   ])("%s make no difference", async (_, text) => {
     expect(await importText(text)).toEqual(await importText(gateway));
+  });
+
+  test("a date in an enum stays as it was written", async () => {
+    const files = await importText(gateway.replace(/enum: \[.*\bOn\b.*\]/i, "enum: [2024-01-01]"));
+    expect(files["tlsgateway-v1.ts"]).toContain('"2024-01-01"');
   });
 
   test("one kind in two groups gives two classes", async () => {
@@ -245,9 +254,9 @@ describe("pepr crd import", () => {
   });
 
   test.each([
-    ["&list { kind: List, items: [*list] }", /more than .* levels/],
-    ["kind: Pod", /holds no CustomResourceDefinition/],
-    ["a: [", /is not valid YAML: .*\(2:1\)/],
+    ["&list { kind: List, items: [*list] }", /an anchor contains itself/],
+    ["apiVersion: v1\nkind: Pod", /holds no CustomResourceDefinition/],
+    ["a: [", /:1: This is not valid YAML/],
     [gateway.replace("name: v1alpha1", "name: ../up"), /no valid spec.versions\[0\].name/],
     [gateway.replace("k8s.io/v1", "k8s.io/v1beta1"), /Kubernetes 1.22 removed/],
   ])("refuses bad input %#", async (text, message) => {

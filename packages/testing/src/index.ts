@@ -6,7 +6,7 @@ export { runModule, type RunningModule, type RunOptions } from "./run/run-module
 export type { LogEntry } from "./run/host-process.js";
 export { startControlPlane, type ControlPlane } from "@pepr/control-plane";
 export { readManifests } from "./manifests/read.js";
-export type { InputProblem, Manifest, Manifests } from "./manifests/parse.js";
+export { parseManifests, type InputProblem, type Manifest, type Manifests } from "./manifests/parse.js";
 
 // What `pepr test` and `pepr audit` run. Each takes over the process that calls it.
 export {

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { loadAll } from "js-yaml";
+import { parseManifests } from "@pepr/testing";
 import { CliError } from "../cli-error.js";
 import { readText } from "../project/files.js";
 import type { Crd } from "./schema.js";
@@ -10,8 +10,6 @@ const CRDS = {
   kind: "CustomResourceDefinition",
   plural: "customresourcedefinitions",
 };
-const MAX_VALUES = 1_000_000;
-const MAX_DEPTH = 200;
 const DOWNLOAD_TIMEOUT_MS = 60_000;
 // These become the names of files and classes.
 const NAME = /^[A-Za-z][A-Za-z0-9-]*$/;
@@ -19,7 +17,7 @@ const GROUP = /^[a-z0-9]+([.-]+[a-z0-9]+)*$/;
 
 /** The CRDs in a file, at a URL, or of that name in the cluster. Other objects are passed over. */
 export async function readCrds(source: string, context: string | undefined): Promise<Crd[]> {
-  const crds = (await readDocuments(source, context)).flatMap(crdsIn);
+  const crds = (await readObjects(source, context)).filter(isCrd);
   if (crds.length === 0) {
     throw new CliError(
       `${source} holds no CustomResourceDefinition.`,
@@ -30,15 +28,13 @@ export async function readCrds(source: string, context: string | undefined): Pro
   return [...new Map(crds.map(crd => [`${crd.spec.names.kind}.${crd.spec.group}`, crd])).values()];
 }
 
-async function readDocuments(source: string, context: string | undefined): Promise<unknown[]> {
+async function readObjects(source: string, context: string | undefined): Promise<unknown[]> {
   const isUrl = /^https?:\/\//.test(source);
   const isFile = existsSync(source) && !statSync(source).isDirectory();
   if (isUrl || isFile) {
     if (context)
       throw new CliError(`--context has no effect, since ${source} is not in a cluster.`, "Leave it out.");
-    const documents = parseYaml(isUrl ? await download(source) : readText(source), source);
-    checkSize(documents, source);
-    return documents;
+    return objectsIn(isUrl ? await download(source) : readText(source), source);
   }
   if (!GROUP.test(source) || !source.includes(".") || /\.(ya?ml|json)$/.test(source)) {
     throw new CliError(
@@ -68,40 +64,15 @@ async function download(url: string): Promise<string> {
   }
 }
 
-function parseYaml(text: string, source: string): unknown[] {
-  try {
-    return loadAll(text);
-  } catch (cause) {
-    const [problem] = (cause as Error).message.split("\n");
-    throw new CliError(
-      `${source} is not valid YAML: ${problem}.`,
-      "Correct it. A Helm template must be rendered first.",
-      { cause },
-    );
-  }
+function objectsIn(text: string, source: string): unknown[] {
+  const { manifests, problems } = parseManifests(text, source, true);
+  const [problem] = problems;
+  if (problem) throw new CliError(`${source}:${problem.line}: ${problem.message}`, "Correct it.");
+  return manifests.map(({ object }) => object);
 }
 
-/** YAML aliases let a small file stand for a huge one, or for one that holds itself. */
-function checkSize(documents: unknown[], source: string): void {
-  let values = 0;
-  const fits = (value: unknown, depth: number): boolean =>
-    ++values <= MAX_VALUES &&
-    depth <= MAX_DEPTH &&
-    (typeof value !== "object" || Object.values(value ?? {}).every(inner => fits(inner, depth + 1)));
-  if (fits(documents, 0)) return;
-  throw new CliError(
-    `${source} has more than ${MAX_VALUES} values or ${MAX_DEPTH} levels, with its aliases expanded.`,
-    "Import its CRDs one at a time, and look for an alias that holds itself.",
-  );
-}
-
-function crdsIn(document: unknown): Crd[] {
-  const { kind, items } = Object(document) as { kind?: unknown; items?: unknown };
-  if (kind === CRDS.kind) return [document as Crd];
-  if (Array.isArray(document)) return document.flatMap(crdsIn);
-  if (!Array.isArray(items)) return [];
-  // The API server's own list leaves the kind out of its items.
-  return items.flatMap(item => crdsIn(kind === `${CRDS.kind}List` ? { kind: CRDS.kind, ...item } : item));
+function isCrd(object: unknown): object is Crd {
+  return (object as { kind?: unknown }).kind === CRDS.kind;
 }
 
 function checkCrd({ apiVersion, metadata, spec }: Crd, source: string): void {
