@@ -110,6 +110,28 @@ describe("pepr migrate", () => {
   });
 
   test.each([
+    [{ peerDependencies: { pepr: ">=0.40" } }],
+    [{ devDependencies: { pepr: "1.1.4" }, peerDependencies: { pepr: "^1" } }],
+  ])("points every section of a library at the source: %j", async sections => {
+    const cwd = temporaryFolder({ "package.json": sections });
+    await pepr(["migrate", "--source", source], { cwd });
+    expect(Object.values(JSON.parse(read(cwd, "package.json")))).toEqual(
+      Object.keys(sections).map(() => ({ pepr: source })),
+    );
+  });
+
+  test.each([
+    [undefined, true],
+    ["admin", false],
+  ])("foretells a warning only where a build gives one: rbacMode %s", async (rbacMode, warns) => {
+    const cwd = temporaryFolder({
+      "package.json": { dependencies: { pepr: "1" }, pepr: { uuid: "a", onError: "reject", rbacMode } },
+    });
+    const { stdout } = await pepr(["migrate", "--dry-run"], { cwd });
+    expect(stdout.includes("RBAC")).toBe(warns);
+  });
+
+  test.each([
     [["--dry-run"], 0, /Would change pepr in package.json from 1.1.4 to file:/],
     [["--source", "^2.0.0"], 1, /would install the registry's pepr/],
   ])("changes nothing with %j", async (flags, exitCode, message) => {

@@ -81,9 +81,13 @@ function settingsDifferences(manifest: Manifest): Difference[] {
   // A library of capabilities has no settings.
   if (manifest.pepr === undefined) return [];
   try {
-    if (parseSettings(manifest).rbacMode === "scoped") return [];
+    if (parseSettings(manifest).rbacMode) return [];
     return [
-      { topic: "RBAC", change: 'The admin role draws a warning. Consider "rbacMode": "scoped".', places },
+      {
+        topic: "RBAC",
+        change: 'With no "rbacMode", each build warns. Set it to "scoped", or to "admin" to keep that role.',
+        places,
+      },
     ];
   } catch (error) {
     if (!(error instanceof SettingsError)) throw error;

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CliError } from "../cli-error.js";
-import { dependenciesOf, readManifest } from "../project/manifest.js";
+import { readManifest } from "../project/manifest.js";
 import { findOrigin, isRegistryVersion } from "../project/origin.js";
 import { paint, printableLine } from "../terminal/text.js";
 import { findDifferences, type Difference } from "./differences.js";
@@ -16,8 +16,11 @@ const PLACES_SHOWN = 5;
 
 export function migrateModule(directory: string, { source, dryRun, output }: MigrateOptions): void {
   const manifest = readManifest(directory);
-  const from = dependenciesOf(manifest).pepr;
-  if (from === undefined) {
+  // A library's peer range names the registry's versions too, and npm would refuse this one beside it.
+  const specs = [manifest.dependencies, manifest.devDependencies, manifest.peerDependencies].flatMap(
+    section => section?.pepr ?? [],
+  );
+  if (specs.length === 0) {
     throw new CliError("This package does not depend on pepr.", "Run pepr migrate in a module's folder.");
   }
   const to = source ?? findOrigin().dependencies.pepr;
@@ -31,8 +34,9 @@ export function migrateModule(directory: string, { source, dryRun, output }: Mig
   }
 
   const differences = findDifferences(directory, manifest);
+  const from = specs.find(spec => spec !== to) ?? to;
   const changed = !dryRun && from !== to;
-  if (changed) replaceDependency(join(directory, "package.json"), from, to);
+  if (changed) replaceDependency(join(directory, "package.json"), specs, to);
 
   if (output === "json") return console.log(JSON.stringify({ from, to, changed, differences }, undefined, 2));
   console.log(`What will behave differently:\n\n${differences.map(describeDifference).join("\n")}\n`);
@@ -45,10 +49,11 @@ export function migrateModule(directory: string, { source, dryRun, output }: Mig
 }
 
 /** Edits the text, so that the file keeps its layout and its line endings. */
-function replaceDependency(file: string, from: string, to: string): void {
+function replaceDependency(file: string, from: string[], to: string): void {
   const text = readFileSync(file, "utf8").replace(
     /("pepr"\s*:\s*)("(?:[^"\\]|\\.)*")/g,
-    (entry, key: string, value: string) => (JSON.parse(value) === from ? key + JSON.stringify(to) : entry),
+    (entry, key: string, value: string) =>
+      from.includes(JSON.parse(value) as string) ? key + JSON.stringify(to) : entry,
   );
   writeFileSync(file, text);
 }
