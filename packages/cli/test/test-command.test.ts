@@ -38,6 +38,7 @@ const cwd = moduleFolder(SOURCE, {
     "app/workloads.yaml": WORKLOADS,
     "broken.yaml": "kind: Pod\n  name: x\n",
     "secret.json": object("Secret", "s", { stringData: { token: "hunter2" } }),
+    "none.json": { apiVersion: "v1", kind: "List", items: [] },
     "edit.json": object("ConfigMap", "edit"),
     "call.json": object("ConfigMap", "call"),
     "exit.json": object("ConfigMap", "exit"),
@@ -97,6 +98,10 @@ describe("pepr test", () => {
     expect(code).toBe(2);
   });
 
+  it("takes an empty List as an empty cache", async () => {
+    expect(await run("ingresses.json", "--cached", "none.json")).toMatchObject({ code: 0 });
+  });
+
   it("prints JUnit in which an object's text stays text", async () => {
     const { stdout } = await run("echo.json", "broken.yaml", "edit.json", "-o", "junit");
     expect(stdout).toContain('<testsuites name="pepr test" tests="3" failures="1" errors="1">');
@@ -105,7 +110,7 @@ describe("pepr test", () => {
     );
   });
 
-  it.each([[["--no-such-flag"]], [[]], [["app", "-e", "missing.ts"]], [["exit.json"]]])(
+  it.each([[["--no-such-flag"]], [[]], [["app", "-e", "missing.ts"]], [["exit.json"]], [["none.json"]]])(
     "exits 2 when it reaches no verdict: %j",
     async args => expect(await run(...args)).toMatchObject({ code: 2, stdout: "" }),
   );

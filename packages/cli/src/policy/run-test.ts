@@ -27,6 +27,8 @@ export async function runTest(args: TestArguments): Promise<void> {
 
   await withModule(args, async module => {
     const input = await readManifests(paths);
+    if (input.manifests.length + input.problems.length === 0)
+      throw new CliError("There is nothing to test.", "The input holds only an empty list.");
     const known = cached ? await readManifests(cached) : { manifests: [], problems: [] };
     const run = await testManifests(module, input.manifests, {
       namespace,

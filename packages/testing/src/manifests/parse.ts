@@ -20,6 +20,8 @@ export interface InputProblem {
 export interface Manifests {
   manifests: Manifest[];
   problems: InputProblem[];
+  /** The input said that there are no objects, which is not the same as saying nothing. */
+  hasEmptyList?: boolean;
 }
 
 const MAX_DEPTH = 100;
@@ -70,6 +72,7 @@ export function parseManifests(text: string, file: string, skipForeign = false):
       const visit = (value: unknown, outerLine: number, type: JsonObject): void => {
         const line = lines.get(value) ?? outerLine;
         const items = Array.isArray(value) && value === whole ? value : itemsOf(value);
+        if (items?.length === 0) result.hasEmptyList = true;
         for (const item of items ?? []) attempt(() => visit(item, line, typeOfItems(value)));
         if (!items) result.manifests.push({ file, line, object: checked(value, type, line) });
       };

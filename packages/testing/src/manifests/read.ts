@@ -20,7 +20,8 @@ export async function readManifests(
   const seen = new Set<string>();
 
   const read = async (file: string, bytes: AsyncIterable<Uint8Array>, isFound: boolean): Promise<void> => {
-    const { manifests, problems } = parseManifests(await readText(bytes), file, isFound);
+    const { manifests, problems, hasEmptyList } = parseManifests(await readText(bytes), file, isFound);
+    if (hasEmptyList) result.hasEmptyList = true;
     for (const manifest of manifests) result.manifests.push(manifest);
     for (const problem of problems) result.problems.push(problem);
   };
@@ -47,7 +48,7 @@ export async function readManifests(
     await noting(file, path === "-" ? read(file, stdin(), false) : visit(path, false));
   }
   // Otherwise a `helm template` that failed, and so printed nothing, would pass.
-  if (result.manifests.length + result.problems.length === 0) {
+  if (result.manifests.length + result.problems.length === 0 && !result.hasEmptyList) {
     const file = paths.map(path => (path === "-" ? "<stdin>" : path)).join(", ");
     result.problems.push({ file, message: "There is no Kubernetes object here." });
   }
