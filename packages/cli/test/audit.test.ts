@@ -108,6 +108,11 @@ describeWithCluster(
       expect([partial.code, clean.code]).toEqual([2, 0]);
     });
 
+    it("exits 2 for a namespace that does not exist", async () => {
+      const { code, stderr } = await audit(["-n", "shpo"]);
+      expect([code, stderr]).toEqual([2, expect.stringContaining("has no namespace shpo")]);
+    });
+
     it("sees each object once when the list's snapshot expires between pages", async () => {
       const client = connectCluster({ kubeconfig: cluster.kubeconfig })!;
       const requests = vi.spyOn(client, "request");

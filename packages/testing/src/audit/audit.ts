@@ -36,6 +36,7 @@ export async function auditCluster(
   const time = new Date();
   const notes: string[] = [];
   const problems: string[] = [];
+  if (options.namespace) await requireNamespace(cluster, options.namespace);
   const store = await readStore(cluster, module.settings.uuid, notes);
   const known = new OfflineCluster(new KindCatalog([]));
   const guard = await guardCluster(cluster);
@@ -118,6 +119,17 @@ function distinct(kinds: KindRecord[]): KindRecord[] {
   const versioned = new Set(kinds.filter(({ version }) => version).map(groupKind));
   const needed = kinds.filter(kind => kind.version || !versioned.has(groupKind(kind)));
   return [...new Map(needed.map(kind => [`${groupKind(kind)}/${kind.version}`, kind])).values()];
+}
+
+/** A list in a namespace that does not exist is empty, so a misspelt name would pass the audit. */
+async function requireNamespace(cluster: ClusterClient, name: string): Promise<void> {
+  try {
+    await cluster.get(NAMESPACE, { name });
+  } catch (cause) {
+    if (isApiError(cause, 404)) throw new Error(`The cluster has no namespace ${name}.`, { cause });
+    // An auditor of one namespace need not have the right to read it.
+    if (!isApiError(cause, 403)) throw cause;
+  }
 }
 
 async function readStore(
