@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { pepr } from "../../../test/support/cli.js";
+import { pepr, REPOSITORY, temporaryFolder } from "../../../test/support/cli.js";
 import { describeWithCluster } from "../../../test/support/cluster.js";
 import { capabilitySource, moduleFolder } from "../../../test/support/module.js";
 
@@ -104,7 +104,9 @@ describeWithCluster("pepr deploy", cluster => {
   });
 
   it("is undone by pepr destroy, which leaves what is not the module's", async () => {
-    const destroy = () => pepr(["destroy", "test", "--yes"], { env: { KUBECONFIG: cluster.kubeconfig } });
+    const cwd = temporaryFolder({ "package.json": { pepr: { uuid: "test", onError: "reject" } } });
+    const destroy = (...uuid: string[]) =>
+      pepr(["destroy", ...uuid, "--yes"], { cwd, env: { KUBECONFIG: cluster.kubeconfig } });
     const own = moduleFolder(VALIDATE, { config: { certificateSecret: "pepr-test-tls" } });
     await cluster.must("POST", SECRETS, { metadata: { name: "pepr-test-tls" } });
     await deploy(own, ...quickly, "--yes");
@@ -113,6 +115,9 @@ describeWithCluster("pepr deploy", cluster => {
       "pepr-test-tls",
       "pull",
     ]);
-    expect(await destroy()).toMatchObject({ code: 1, stderr: expect.stringContaining("has no module test") });
+    expect(await destroy("test")).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining("has no module test"),
+    });
   });
 });

@@ -19,13 +19,7 @@ export interface ModuleFolder {
 }
 
 export function openModuleFolder({ directory = ".", entryPoint = "pepr.ts" }: ModuleLocation): ModuleFolder {
-  const manifest = resolve(directory, "package.json");
-  if (!existsSync(manifest)) {
-    throw new CliError(
-      `There is no package.json in ${resolve(directory)}.`,
-      "Change to a module's folder, or make one with pepr init.",
-    );
-  }
+  const packageJson = readPackageJson(directory);
   const entryFile = resolve(directory, entryPoint);
   if (!existsSync(entryFile)) {
     throw new CliError(
@@ -36,11 +30,11 @@ export function openModuleFolder({ directory = ".", entryPoint = "pepr.ts" }: Mo
   return {
     directory: realpathSync(directory),
     entryFile: realpathSync(entryFile),
-    packageJson: readPackageJson(directory),
+    packageJson,
   };
 }
 
-export function settingsOf({ packageJson }: ModuleFolder): ModuleSettings {
+export function settingsOf({ packageJson }: Pick<ModuleFolder, "packageJson">): ModuleSettings {
   try {
     return parseSettings(packageJson);
   } catch (error) {
@@ -49,7 +43,13 @@ export function settingsOf({ packageJson }: ModuleFolder): ModuleSettings {
   }
 }
 
-function readPackageJson(directory: string): ModuleFolder["packageJson"] {
+export function readPackageJson(directory: string): ModuleFolder["packageJson"] {
+  if (!existsSync(join(directory, "package.json"))) {
+    throw new CliError(
+      `There is no package.json in ${resolve(directory)}.`,
+      "Change to a module's folder, or make one with pepr init.",
+    );
+  }
   try {
     // The decoder drops a byte order mark.
     return Object(

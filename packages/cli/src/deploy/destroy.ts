@@ -1,7 +1,7 @@
 import { FINALIZES_ANNOTATION, storeCrd, systemNamespace, UUID_LABEL, type Manifest } from "@pepr/manifests";
 import { isApiError, pause, type ClusterClient, type ConnectOptions } from "@pepr/runtime";
 import { FINALIZER, resourceName, type KindRecord } from "@pepr/sdk/host";
-import { openModuleFolder, settingsOf } from "../build/module-folder.js";
+import { readPackageJson, settingsOf } from "../build/module-folder.js";
 import { CliError } from "../cli-error.js";
 import { withCluster } from "../cluster.js";
 import { checkObjectName } from "../release/release.js";
@@ -24,7 +24,7 @@ const STORE = { apiVersion: "pepr.dev/v1", kind: "PeprStore" };
 const POD_EXIT_MS = 60_000;
 
 export async function destroyModule(options: DestroyOptions): Promise<void> {
-  const { uuid = settingsOf(openModuleFolder({})).uuid, deleteData } = options;
+  const { uuid = settingsOf({ packageJson: readPackageJson(".") }).uuid, deleteData } = options;
   checkObjectName("The uuid", uuid);
   await withCluster(options, async cluster => {
     const installed = await installedObjects(cluster, uuid);
