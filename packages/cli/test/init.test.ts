@@ -124,6 +124,14 @@ describe("a new module depends on", () => {
     });
   });
 
+  test("the installed copies after a global install of the archives", () => {
+    const prefix = temporaryFolder({ ...cli, "node_modules/@pepr/sdk/package.json": {} });
+    expect(originIn(prefix, "@pepr/cli").dependencies).toEqual({
+      "@pepr/cli": `file:${prefix}/node_modules/@pepr/cli`,
+      "@pepr/sdk": `file:${prefix}/node_modules/@pepr/sdk`,
+    });
+  });
+
   test("the versions that a registry served", () => {
     const project = temporaryFolder({ ...cli, "package.json": { dependencies: { "@pepr/cli": "latest" } } });
     expect(originIn(project, "@pepr/cli").dependencies).toEqual({

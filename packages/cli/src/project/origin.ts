@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { dirname, join, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { readJsonFile } from "./files.js";
@@ -32,6 +33,8 @@ export function findOrigin(file = fileURLToPath(import.meta.url)): Origin {
     return { sdk: "pepr", dependencies: { pepr: sources.pepr ?? `file:${directory}` } };
   }
   const { pepr: _facade, ...packages } = sources;
+  if (!packages["@pepr/cli"] && !findManifest(project))
+    Object.assign(packages, globalPackages(dirname(directory)));
   const sdk = findManifest(directory)?.dependencies?.["@pepr/sdk"] ?? `^${version}`;
   return { sdk: "@pepr/sdk", dependencies: { "@pepr/cli": `^${version}`, "@pepr/sdk": sdk, ...packages } };
 }
@@ -56,6 +59,13 @@ function recordedSources(project: string): Record<string, string> {
     ([name, spec]) => isOwnPackage(name) && !isRegistryVersion(spec),
   );
   return Object.fromEntries(sources.map(([name, spec]) => [name, absolute(spec, project)]));
+}
+
+/** Archives that are installed globally lie side by side, with no record. A registry's CLI holds its own SDK. */
+function globalPackages(scope: string): Record<string, string> {
+  const names = readdirSync(scope).filter(name => !name.startsWith("."));
+  if (!names.includes("sdk")) return {};
+  return Object.fromEntries(names.map(name => [`@pepr/${name}`, `file:${join(scope, name)}`]));
 }
 
 function absolute(spec: string, project: string): string {
