@@ -1,7 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
+import { parseAllDocuments } from "yaml";
 import { pepr, REPOSITORY, temporaryFolder } from "../../../test/support/cli.js";
 import { describeWithCluster } from "../../../test/support/cluster.js";
 import { capabilitySource, moduleFolder } from "../../../test/support/module.js";
@@ -91,6 +92,38 @@ describeWithCluster("pepr deploy", cluster => {
     expect(stdout).toMatch(/^- Secret\/pepr-test-module-/m);
     await deploy(cwd, ...quickly, "--yes", "--force");
     expect((await cluster.must("GET", DEPLOYMENT)).spec.replicas).toBe(2);
+  });
+
+  it("shows what a takeover removes, and stops Pepr's watcher before it starts its own", async () => {
+    const path = "/apis/apps/v1/namespaces/pepr-system/deployments/pepr-legacy-watcher";
+    const fixture = readFileSync(join(REPOSITORY, "test/node/pepr-1.1.4-module.yaml"), "utf8");
+    const old = parseAllDocuments(fixture)
+      .map(document => document.toJS())
+      .find(({ kind, metadata }) => kind === "Deployment" && metadata.name === "pepr-legacy-watcher");
+    await cluster.must("POST", `${dirname(path)}?fieldManager=kubectl-create`, old);
+    const cwd = moduleFolder("When(a.Pod).IsCreated().Watch(() => {});", { config: { uuid: "legacy" } });
+
+    const { stdout } = await deploy(cwd, ...quickly, "--dry-run");
+    expect(stdout).toContain('- /spec/template/spec/volumes/{"name":"tls-certs"} (from the earlier');
+    expect(stdout).toContain("- /spec/template/metadata/annotations/buildTimestamp (from the earlier");
+    expect(stdout).not.toMatch(/\/(replicas|selector|image) \(from/);
+
+    await deploy(cwd, ...quickly, "--yes");
+    const { metadata, spec } = await cluster.must("GET", path);
+    expect(JSON.stringify(spec)).not.toMatch(/tls-certs|buildTimestamp/);
+    expect(spec.strategy).toEqual({ type: "Recreate" });
+
+    const status = {
+      observedGeneration: metadata.generation,
+      replicas: 1,
+      updatedReplicas: 1,
+      readyReplicas: 1,
+      availableReplicas: 1,
+    };
+    await cluster.must("PATCH", `${path}/status`, { status });
+    expect(await deploy(cwd, ...quickly, "--yes")).toMatchObject({ code: 0 });
+    expect((await cluster.must("GET", path)).spec.strategy.type).toBe("RollingUpdate");
+    await pepr(["destroy", "legacy", "--yes"], { env: { KUBECONFIG: cluster.kubeconfig } });
   });
 
   it("creates a pull secret from all five flags, and prints no password", async () => {

@@ -65,13 +65,13 @@ export function deployModule(options: DeployOptions): Promise<void> {
 
 async function roll(plan: Plan, update: (label: string) => void): Promise<void> {
   const { cluster, module, objects, stale, options } = plan;
-  const apply = async (object: Manifest, keepRules = false): Promise<void> => {
+  const apply = async (object: Manifest, isBesideOldPods = false): Promise<void> => {
     const live = await find(cluster, object);
-    const desired = keepRules && live ? withRulesOf(live, object) : object;
+    const desired = isBesideOldPods && live ? duringRollout(live, object) : object;
     await applyObject(cluster, desired, live, { uuid: module.uuid, force: options.force });
   };
 
-  for (const object of objects) if (!isWebhookConfiguration(object)) await apply(object, isRole(object));
+  for (const object of objects) if (!isWebhookConfiguration(object)) await apply(object, true);
   const deployments = objects.filter(({ kind }) => kind === "Deployment");
   await awaitRollout(cluster, deployments, { uuid: module.uuid, seconds: options.wait, update });
 
@@ -85,7 +85,7 @@ async function roll(plan: Plan, update: (label: string) => void): Promise<void> 
     update(`Removing ${labelOf(object)}`);
     await cluster.delete(resourceOf(object), object.metadata, { propagationPolicy: "Background" });
   }
-  for (const role of objects.filter(isRole)) await apply(role);
+  for (const object of [...objects.filter(isRole), ...deployments]) await apply(object);
 }
 
 async function printDifference(plan: Plan): Promise<void> {
@@ -116,6 +116,16 @@ function find(cluster: ClusterClient, object: Manifest): Promise<Manifest | unde
 
 function isRole({ kind }: Manifest): boolean {
   return kind === "Role" || kind === "ClusterRole";
+}
+
+/** What to apply while pods of the earlier version may still run. */
+function duringRollout(live: Manifest, object: Manifest): Manifest {
+  if (isRole(object)) return withRulesOf(live, object);
+  // Pepr's watcher has this strategy and takes no Lease, so it must stop before ours starts.
+  const { strategy } = (live.spec ?? {}) as { strategy?: { type: string } };
+  return strategy?.type === "Recreate"
+    ? { ...object, spec: { ...(object.spec as object), strategy } }
+    : object;
 }
 
 /** The old pods work until the new ones are ready, and need their rights until then. */

@@ -3,6 +3,7 @@ import type { JsonObject } from "@pepr/sdk/host";
 import jsonPatch from "fast-json-patch";
 import { paint, printableLine } from "../terminal/text.js";
 import { labelOf } from "./objects.js";
+import { abandonedFields } from "./takeover.js";
 
 /** Lines for what an apply would change. With no `after` the object is deleted, with no `before` created. */
 export function describeChange(before: Manifest | undefined, after: Manifest | undefined): string[] {
@@ -19,6 +20,14 @@ export function describeChange(before: Manifest | undefined, after: Manifest | u
       ...(change.op === "remove" ? [] : [paint("green", line("+", next))]),
     ];
   });
+  for (const path of abandonedFields(before, after)) {
+    lines.push(
+      paint(
+        "red",
+        printableLine(`    - ${path} (from the earlier installer: removed, or back to its default)`),
+      ),
+    );
+  }
   return lines.length > 0 ? [paint("yellow", `~ ${labelOf(after)}`), ...lines] : [];
 }
 

@@ -80,6 +80,8 @@ async function newPods(cluster: ClusterClient, uuid: string, deployments: Deploy
     const current = sets.find(
       set => set.metadata.annotations?.[REVISION] === metadata.annotations?.[REVISION],
     );
+    // Under `Recreate` the old set stays the current one, scaled to 0, until its pods have gone.
+    if ((current?.spec as Deployment["spec"] | undefined)?.replicas === 0) continue;
     hashes.push(current?.metadata.labels?.["pod-template-hash"]);
   }
   return (await podsOf(cluster, uuid)).filter(
