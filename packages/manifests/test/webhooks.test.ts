@@ -44,6 +44,11 @@ describe("webhook configurations", () => {
     ]);
   });
 
+  it("declare side effects that a dry run leaves out", () => {
+    const all = webhookConfigurations(releaseOf().registry).flatMap(({ webhooks }) => webhooks);
+    expect(all.map(({ sideEffects }) => sideEffects)).toEqual(["NoneOnDryRun", "NoneOnDryRun"]);
+  });
+
   it("carry filters as selectors only on request", () => {
     const define = c => c.When(a.Pod).IsCreated().InNamespace("shop").WithLabel("tier", "web").Mutate(String);
     expect(webhooksOf(define)[0]).not.toHaveProperty("objectSelector");
