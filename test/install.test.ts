@@ -142,18 +142,26 @@ describe("installing the packed archives", () => {
     return readdirSync(archives).map(file => join(archives, file));
   });
 
-  test("the SDK alone brings no server or bundler", { timeout }, async () => {
-    const library = temporaryFolder({ "package.json": {} });
-    const sdk = readdirSync(archives).find(file => file.startsWith("pepr-sdk-"))!;
-    await run(library, "npm", "install", "--package-lock-only", join(archives, sdk));
-    const { packages } = readJson(library, "package-lock.json");
-    // kubernetes-fluent-client has a command of its own, for which it depends on yargs and, through tsx, esbuild.
-    const askedFor = Object.entries(packages)
-      .filter(([path]) => !/\/(kubernetes-fluent-client|tsx)$/.test(path))
-      .flatMap(([, { dependencies = {} }]) => Object.keys(dependencies));
-    expect(askedFor).toContain("pino");
-    expect(askedFor.filter(name => ["fastify", "yargs", "esbuild"].includes(name))).toEqual([]);
-  });
+  test(
+    "the SDK alone brings no fastify, and yargs and esbuild only through kubernetes-fluent-client",
+    { timeout },
+    async () => {
+      const library = temporaryFolder({ "package.json": {} });
+      const sdk = readdirSync(archives).find(file => file.startsWith("pepr-sdk-"))!;
+      await run(library, "npm", "install", "--package-lock-only", join(archives, sdk));
+      const { packages } = readJson(library, "package-lock.json");
+      const dependentsOf = (name: string): string[] =>
+        Object.keys(packages)
+          .filter(path => name in { ...packages[path].dependencies, ...packages[path].optionalDependencies })
+          .map(path => path.replace(/.*node_modules\//, ""));
+      expect(["fastify", "yargs", "esbuild", "tsx"].map(dependentsOf)).toEqual([
+        [],
+        ["kubernetes-fluent-client"],
+        ["tsx"],
+        ["kubernetes-fluent-client"],
+      ]);
+    },
+  );
 });
 
 describe("installing from git", () => {
