@@ -243,7 +243,7 @@ describe("pepr crd import", () => {
   });
 
   test("a date in an enum stays as it was written", async () => {
-    const files = await importText(gateway.replace(/enum: \[.*\bOn\b.*\]/i, "enum: [2024-01-01]"));
+    const files = await importText(gateway.replace("enum: [strict,", "enum: [2024-01-01, strict,"));
     expect(files["tlsgateway-v1.ts"]).toContain('"2024-01-01"');
   });
 
