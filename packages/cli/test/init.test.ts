@@ -16,7 +16,13 @@ describe("pepr init", () => {
 
     expect(readdirSync(cwd)).toEqual(["my-policies"]);
     const settings = parseSettings(manifestIn(cwd, "my-policies"));
-    expect(settings).toMatchObject({ uuid: "mine", onError: "audit", rbacMode: "scoped", description });
+    expect(settings).toMatchObject({
+      uuid: "mine",
+      onError: "audit",
+      rbacMode: "scoped",
+      webhookSelectors: true,
+      description,
+    });
   });
 
   test.each([
@@ -115,6 +121,14 @@ describe("a new module depends on", () => {
         "@pepr/sdk": `file:${project}/sdk.tgz`,
         "@pepr/store": "file:/store.tgz",
       },
+    });
+  });
+
+  test("the installed copies after a global install of the archives", () => {
+    const prefix = temporaryFolder({ ...cli, "node_modules/@pepr/sdk/package.json": {} });
+    expect(originIn(prefix, "@pepr/cli").dependencies).toEqual({
+      "@pepr/cli": `file:${prefix}/node_modules/@pepr/cli`,
+      "@pepr/sdk": `file:${prefix}/node_modules/@pepr/sdk`,
     });
   });
 

@@ -13,7 +13,7 @@ const helm = findTool("helm")!;
 const scratch = mkdtempSync(join(tmpdir(), "pepr-chart-"));
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-const HOSTILE = `{{ fail "x" }} 'a' "b" \\ # $(HOME) <no value> &\n---\nkind: Pod\r\n\t日本 🔑`;
+const HOSTILE = `{{ fail "x" }} 'a' "b" \\ # $(HOME) $$ $ <no value> &\n---\nkind: Pod\r\n\t日本 🔑`;
 
 function writeChart(release: Release, values = {}): string[] {
   const folder = mkdtempSync(join(scratch, "build-"));
@@ -35,6 +35,8 @@ const render = (release, values?) =>
   );
 const containerOf = deployment => deployment.spec.template.spec.containers[0];
 const envOf = deployment => Object.fromEntries(containerOf(deployment).env.map(e => [e.name, e.value]));
+const expandedByKubelet = (value: string): string =>
+  value.replace(/\$(\$|\(\w+\))/g, (_, rest) => (rest === "$" ? "$" : "expanded"));
 
 describe.skipIf(!helm)("the chart", () => {
   it.each<[string, Release]>([
@@ -72,7 +74,7 @@ describe.skipIf(!helm)("the chart", () => {
           modes: { sample: "warn", b: "audit" },
           exceptions: [{ rule: "r", reason: "why", expires: "2030-01-31", labels: { z: "1", a: "" } }],
         },
-        { pullSecrets: ["one", "two"], customName: "mine", omitShared: true, isModuleInImage: true },
+        { pullSecrets: ["one", "two"], customName: "mine", omitShared: true, bakedDigest: "abc" },
       ),
     ],
     [
@@ -97,7 +99,7 @@ describe.skipIf(!helm)("the chart", () => {
     expect(objects).toEqual(byName(moduleObjects(release, { ...defaultValues(release), ...own })));
     const deployment = objects["Deployment/pepr-demo"];
     expect(deployment.metadata.annotations["pepr.dev/description"]).toBe(HOSTILE);
-    expect(envOf(deployment).TEXT).toBe(HOSTILE);
+    expect(expandedByKubelet(envOf(deployment).TEXT)).toBe(HOSTILE);
     expect(JSON.parse(envOf(deployment).PEPR_ENFORCEMENT).exceptions[0].reason).toBe(HOSTILE);
     expect(envOf(deployment).PEPR_ENFORCEMENT).not.toContain("$");
   });
@@ -187,11 +189,30 @@ describe.skipIf(!helm)("the chart", () => {
   it.each([
     [{ admission: { webhookTimeout: 31 } }, /webhookTimeout/],
     [{ modes: { sample: "off" } }, /modes/],
+    [{ modes: { smaple: "warn" } }, /smaple/],
+    [{ exceptions: [{ rule: "typo", reason: "why" }] }, /exceptions.0.rule/],
+    [{ exceptions: [{ rule: "sample", reason: "why" }] }, /exceptions.0.rule/],
     [{ exceptions: [{ rule: "r", reason: "why", namespace: "typo" }] }, /namespace/],
     [{ imagePullSecrets: ['a"}'] }, /imagePullSecrets/],
     [{ uuid: "pepr-other" }, /uuid/],
   ])("refuses %j and names the value", (values, name) => {
     expect(() => render(releaseOf(), values)).toThrow(name);
+  });
+
+  it("refuses every exception when no rule has an alias", () => {
+    const exceptions = [{ rule: "r", reason: "why" }];
+    expect(() =>
+      render(
+        releaseOf(() => {}),
+        { exceptions },
+      ),
+    ).toThrow(/exceptions.0.rule/);
+  });
+
+  it("hands the modes of a rule and of a capability to the admission pods", () => {
+    const modes = { r: "warn", sample: "audit" };
+    const env = envOf(render(releaseOf(), { modes })["Deployment/pepr-demo"]);
+    expect(JSON.parse(env.PEPR_ENFORCEMENT)).toEqual({ modes, exceptions: [] });
   });
 
   it("passes helm lint", () => {

@@ -20,6 +20,8 @@ export interface InputProblem {
 export interface Manifests {
   manifests: Manifest[];
   problems: InputProblem[];
+  /** The input said that there are no objects, which is not the same as saying nothing. */
+  hasEmptyList?: boolean;
 }
 
 const MAX_DEPTH = 100;
@@ -70,6 +72,7 @@ export function parseManifests(text: string, file: string, skipForeign = false):
       const visit = (value: unknown, outerLine: number, type: JsonObject): void => {
         const line = lines.get(value) ?? outerLine;
         const items = Array.isArray(value) && value === whole ? value : itemsOf(value);
+        if (items?.length === 0) result.hasEmptyList = true;
         for (const item of items ?? []) attempt(() => visit(item, line, typeOfItems(value)));
         if (!items) result.manifests.push({ file, line, object: checked(value, type, line) });
       };
@@ -105,9 +108,16 @@ function loadDocument({ text, offset }: DocumentText): { root: unknown; rootLine
     if (!(error instanceof YAMLException)) throw error;
     const line = offset + Math.min(error.mark?.line ?? 0, text.trimEnd().split("\n").length - 1) + 1;
     const hint = HINTS.find(([sign]) => text.includes(sign))?.[1] ?? "";
-    // The full message quotes the file, which may be a Secret.
-    throw new Refusal(`This is not valid YAML: ${error.reason}.${hint}`, line);
+    throw new Refusal(`This is not valid YAML: ${reasonOf(error)}${hint}`, line);
   }
+}
+
+/** The file may be a Secret. The full message quotes it, and so does a reason that names a tag or an alias. */
+function reasonOf({ reason }: YAMLException): string {
+  if (/^[a-z ]*\balias\b/.test(reason))
+    return "an alias cannot be read. Put a value that starts with * in quotes.";
+  if (/\btag\b/.test(reason)) return "a tag cannot be read. Put a value that starts with ! in quotes.";
+  return `${reason}.`;
 }
 
 function isForeign(value: unknown): boolean {
