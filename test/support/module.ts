@@ -1,13 +1,13 @@
-import { randomUUID } from "node:crypto";
 import { request as httpsRequest } from "node:https";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { webhookConfigurations, type WebhookOptions } from "@pepr/manifests";
+import { connectCluster } from "@pepr/runtime";
 import type { Registry } from "@pepr/sdk/host";
-import { vi } from "vitest";
 import { buildModule } from "../../packages/cli/src/build/build-module.js";
 import { writeModule } from "../../packages/cli/src/build/compile.js";
 import { createAuthority, issueCertificate } from "../../packages/runtime/src/certificates/issue.js";
+import { registerWebhooks as registerConfiguration } from "../../packages/testing/src/run/webhooks.js";
 import { REPOSITORY, Running, temporaryFolder } from "./cli.js";
 import type { Cluster, Reply } from "./cluster.js";
 
@@ -138,35 +138,9 @@ export async function registerWebhooks(
   options?: WebhookOptions,
 ): Promise<() => Promise<void>> {
   const endpoint = { url: `https://127.0.0.1:${host.port}`, apiPath: host.apiPath, caBundle: host.ca };
+  const client = connectCluster({ kubeconfig: cluster.kubeconfig })!;
   const removals: (() => Promise<void>)[] = [];
-  for (const configuration of webhookConfigurations(host.module.registry, { endpoint, ...options })) {
-    // The API server learns of webhooks through a watch. One more, which refuses a marked object, shows when it has.
-    const labels = { probe: randomUUID() };
-    const probe = {
-      ...configuration.webhooks[0]!,
-      name: "probe.test.pepr.dev",
-      clientConfig: { url: `${endpoint.url}/probe`, caBundle: btoa(host.ca) },
-      failurePolicy: "Fail",
-      namespaceSelector: {},
-      objectSelector: { matchLabels: labels },
-      rules: [{ apiGroups: [""], apiVersions: ["v1"], resources: ["configmaps"], operations: ["CREATE"] }],
-      // It fails to evaluate, so the API server refuses without calling anything.
-      matchConditions: [{ name: "probe", expression: "object.absent == 1" }],
-    };
-    const isInUse = async (): Promise<boolean> => {
-      const marked = { metadata: { name: "probe", labels } };
-      return (
-        (await cluster.request("POST", "/api/v1/namespaces/kube-system/configmaps?dryRun=All", marked))
-          .status >= 400
-      );
-    };
-    const path = `/apis/${configuration.apiVersion}/${configuration.kind.toLowerCase()}s/${configuration.metadata.name}`;
-    await cluster.apply(path, { ...configuration, webhooks: [...configuration.webhooks, probe] });
-    await vi.waitUntil(isInUse, { timeout: 60_000 });
-    removals.push(async () => {
-      await cluster.must("DELETE", path);
-      await vi.waitUntil(async () => !(await isInUse()), { timeout: 60_000 });
-    });
-  }
-  return async () => void (await Promise.all(removals.map(remove => remove())));
+  for (const configuration of webhookConfigurations(host.module.registry, { endpoint, ...options }))
+    removals.push(await registerConfiguration(client, configuration));
+  return async () => void (await Promise.all(removals.map(remove => remove())).finally(() => client.close()));
 }

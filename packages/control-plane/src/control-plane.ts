@@ -4,9 +4,9 @@ import { get } from "node:https";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { apiServerFlags, etcdFlags, etcdUrl, stateFiles } from "./flags.js";
+import { apiServerFlags, etcdFlags, etcdUrl, stateFiles, versionFlags } from "./flags.js";
 import { choosePorts, type Ports } from "./ports.js";
-import { ensurePrograms, type ProgramOptions, type Programs } from "./programs.js";
+import { ensurePrograms, versionOf, type ProgramOptions, type Programs } from "./programs.js";
 import { removeOnDeath, spawnTethered, type TetheredProcess } from "./tether.js";
 
 export interface ControlPlaneOptions extends ProgramOptions {
@@ -55,11 +55,12 @@ export async function startControlPlane(options: ControlPlaneOptions = {}): Prom
   if (process.platform === "win32") throw new Error("The control plane needs Linux or macOS. Use WSL.");
   const programs = await ensurePrograms(options);
   options.onProgress?.("Starting etcd and kube-apiserver");
+  const extraFlags = [...versionFlags(await versionOf(programs)), ...(options.apiServerFlags ?? [])];
   for (let attempt = 1; ; attempt++) {
     options.signal?.throwIfAborted();
     const ports = await choosePorts();
     const directory = await mkdtemp(join(tmpdir(), "pepr-control-plane-"));
-    const plane = new LocalControlPlane(programs, directory, ports, options.apiServerFlags ?? []);
+    const plane = new LocalControlPlane(programs, directory, ports, extraFlags);
     try {
       await plane.start(options.signal);
       options.onProgress?.(`The API server is ready at ${plane.server}`);

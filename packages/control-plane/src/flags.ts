@@ -51,3 +51,8 @@ export function apiServerFlags(folder: string, ports: Ports): string[] {
     "--allow-privileged",
   ];
 }
+
+/** Before 1.20 the API server also listens on port 8080, where it asks for no credentials. */
+export function versionFlags(version: string): string[] {
+  return /^1\.1\d\./.test(version) ? ["--insecure-port=0"] : [];
+}

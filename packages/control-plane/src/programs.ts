@@ -75,10 +75,14 @@ async function fromAssets(folder: string, wanted: string | undefined): Promise<P
   throw new Error(`KUBEBUILDER_ASSETS is ${folder}, which does not hold ${lacking}. Correct it or unset it.`);
 }
 
-async function hasVersion({ apiServer }: Programs, wanted: string | undefined): Promise<boolean> {
-  if (!wanted) return true;
+async function hasVersion(programs: Programs, wanted: string | undefined): Promise<boolean> {
+  return !wanted || `${await versionOf(programs)}.`.startsWith(`${wanted}.`);
+}
+
+/** Such as `1.34.1`. */
+export async function versionOf({ apiServer }: Programs): Promise<string> {
   const { stdout } = await run(apiServer, ["--version"]);
-  return `${/\d+\.\d+\.\d+/.exec(stdout)?.[0]}.`.startsWith(`${wanted}.`);
+  return /\d+\.\d+\.\d+/.exec(stdout)?.[0] ?? "";
 }
 
 function findPrograms(folders: string[]): Programs | undefined {

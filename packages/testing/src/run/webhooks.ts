@@ -14,21 +14,22 @@ export async function registerWebhooks(
 ): Promise<() => Promise<void>> {
   // The API server learns of webhooks through a watch. One more, which refuses a marked object, shows when it has.
   const labels = { "pepr.dev/probe": randomUUID() };
+  const { clientConfig } = configuration.webhooks[0]!;
   const probe = {
     ...configuration.webhooks[0],
     name: "probe.testing.pepr.dev",
+    // The host has no such route, so the call fails without reaching the module.
+    clientConfig: { ...clientConfig, url: new URL("/probe", clientConfig.url).href },
     failurePolicy: "Fail",
     namespaceSelector: {},
     objectSelector: { matchLabels: labels },
     rules: [{ apiGroups: [""], apiVersions: ["v1"], resources: ["configmaps"], operations: ["CREATE"] }],
-    // It fails to evaluate, so the API server refuses without calling the module.
-    matchConditions: [{ name: "probe", expression: "object.absent == 1" }],
   };
   const marked = { metadata: { name: "pepr-probe", namespace: "kube-system", labels } };
   const isInUse = (): Promise<boolean> =>
     cluster.create(CONFIG_MAPS, marked, { dryRun: true }).then(
       () => false,
-      (error: unknown) => isApiError(error) && error.message.includes("object.absent"),
+      (error: unknown) => isApiError(error) && error.message.includes(probe.name),
     );
   const until = async (wanted: boolean): Promise<void> => {
     const deadline = performance.now() + TIMEOUT_MS;
