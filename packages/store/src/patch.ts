@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { pointerSegment } from "@pepr/sdk/host";
 import type { Batch } from "./batch.js";
 import { PLACEHOLDER, WRITTEN_AT_LABEL, type StoreObject } from "./format.js";
 import { PROVISIONAL } from "./mirror.js";
@@ -49,18 +50,14 @@ export function patchFor(batch: Batch, object: StoreObject, receiptName: string,
   ];
 }
 
-function pointer(parent: string, key: string): string {
-  return `${parent}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
-}
-
 /** The API server takes a test for null to mean that the key is absent. */
 function test(parent: string, key: string, value: string | null = null): object {
-  return { op: "test", path: pointer(parent, key), value };
+  return { op: "test", path: parent + pointerSegment(key), value };
 }
 
 /** Adding before removing makes the removal of an absent key succeed. */
 function set(parent: string, key: string, value: string | object | null): object[] {
-  const path = pointer(parent, key);
+  const path = parent + pointerSegment(key);
   const add = { op: "add", path, value: value ?? "" };
   return value === null ? [add, { op: "remove", path }] : [add];
 }

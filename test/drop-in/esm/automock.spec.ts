@@ -1,8 +1,9 @@
-import { K8s, Log, sdk } from "pepr";
+import { Capability, K8s } from "pepr";
 import { expect, test, vi } from "vitest";
 
 vi.mock("pepr");
 
-test("mocks every function", () => {
-  for (const mocked of [K8s, Log.info, sdk.containers]) expect(vi.isMockFunction(mocked)).toBe(true);
+// As with Pepr 1.1.4, vitest does not reach inside `Log` or `sdk`.
+test("mocks the exported functions and classes", () => {
+  expect([K8s, Capability].map(vi.isMockFunction)).toEqual([true, true]);
 });

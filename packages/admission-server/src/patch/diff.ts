@@ -1,4 +1,4 @@
-import type { JsonObject } from "@pepr/sdk/host";
+import { pointerSegment, type JsonObject } from "@pepr/sdk/host";
 
 export type PatchOperation =
   { op: "add" | "replace"; path: string; value: unknown } | { op: "remove"; path: string };
@@ -70,8 +70,8 @@ class Differ {
 
   #pointer(last?: string | number): string {
     let pointer = "";
-    for (const key of this.#path) pointer += segment(key);
-    return last === undefined ? pointer : pointer + segment(last);
+    for (const key of this.#path) pointer += pointerSegment(key);
+    return last === undefined ? pointer : pointer + pointerSegment(last);
   }
 }
 
@@ -89,11 +89,6 @@ function isSame(before: unknown, after: unknown): boolean {
     keys.length === Object.keys(after).length &&
     keys.every(key => Object.hasOwn(after, key) && isSame(before[key], after[key]))
   );
-}
-
-function segment(key: string | number): string {
-  const needsEscape = typeof key === "string" && (key.includes("/") || key.includes("~"));
-  return `/${needsEscape ? key.replaceAll("~", "~0").replaceAll("/", "~1") : key}`;
 }
 
 function isMap(value: unknown): value is JsonObject {

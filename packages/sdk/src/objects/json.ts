@@ -22,6 +22,12 @@ export function setField(target: JsonObject, key: string, value: unknown): void 
   else Object.defineProperty(target, key, { value, writable: true, enumerable: true, configurable: true });
 }
 
+/** One step of a JSON Pointer, with its leading slash. */
+export function pointerSegment(key: string | number): string {
+  const needsEscape = typeof key === "string" && (key.includes("/") || key.includes("~"));
+  return `/${needsEscape ? key.replaceAll("~", "~0").replaceAll("/", "~1") : key}`;
+}
+
 /** A deep copy of JSON data, several times cheaper than `structuredClone`. */
 export function cloneJson<T>(value: T): T {
   if (typeof value !== "object" || value === null) return value;

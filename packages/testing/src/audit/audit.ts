@@ -1,6 +1,6 @@
 import { modeOf } from "@pepr/admission-server";
 import { describeKind, failureMessage, isApiError, type ClusterClient } from "@pepr/runtime";
-import { bindingLabel, operationsOf, resourceName, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
+import { bindingLabel, NAMESPACE_KIND, operationsOf, resourceName, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
 import type { KindRecord, LiveBinding } from "@pepr/sdk/host";
 import { itemsOf, PEPR_STORE, type StoreObject } from "@pepr/store";
 import { guardCluster } from "../cluster-guard.js";
@@ -24,7 +24,6 @@ export interface AuditOptions {
 
 /** Callbacks that call the cluster spend their time waiting. */
 const CONCURRENCY = 8;
-const NAMESPACE: KindRecord = { group: "", version: "v1", kind: "Namespace", plural: "namespaces" };
 const AUDITOR = { username: "pepr-audit", groups: ["system:authenticated"] };
 
 /** Loads a module into this process, and asks its validations whether each stored object could be created today. */
@@ -58,7 +57,7 @@ export async function auditCluster(
       loaded.settings.ignoreLabel ||
       audited.some(({ record }) => Object.keys(record.filters.namespaceLabels).length > 0);
     // With part of this data every verdict would be in doubt, so a failure here ends the audit.
-    for (const kind of distinct([...reviewer.caches, ...(needsLabels ? [NAMESPACE] : [])])) {
+    for (const kind of distinct([...reviewer.caches, ...(needsLabels ? [NAMESPACE_KIND] : [])])) {
       for await (const page of pagesOf(cluster, await cluster.discover(kind))) page.forEach(known.keep);
     }
 
@@ -124,7 +123,7 @@ function distinct(kinds: KindRecord[]): KindRecord[] {
 /** A list in a namespace that does not exist is empty, so a misspelt name would pass the audit. */
 async function requireNamespace(cluster: ClusterClient, name: string): Promise<void> {
   try {
-    await cluster.get(NAMESPACE, { name });
+    await cluster.get(NAMESPACE_KIND, { name });
   } catch (cause) {
     if (isApiError(cause, 404)) throw new Error(`The cluster has no namespace ${name}.`, { cause });
     // An auditor of one namespace need not have the right to read it.
