@@ -14,7 +14,10 @@ import { Sender } from "./sender.js";
 import { explainFailure, StoreError } from "./store-error.js";
 import { WriteQueue, type KeyWrite, type Write } from "./write-queue.js";
 
+/** The longest that a write waits for company, and the least time between patches that nobody waits for. */
 const DEBOUNCE_MS = 40;
+/** A pause of this length ends a burst. */
+const QUIET_MS = 10;
 const REQUEST_TIMEOUT_MS = 10_000;
 const FIRST_RETRY_MS = 50;
 const MAX_RETRY_MS = 2000;
@@ -55,8 +58,10 @@ export class Replica {
   readonly #unsubscribe: () => void;
   #markLoaded!: () => void;
   #renames: Write[] | undefined;
-  /** When the queue is to be sent. */
+  /** When the queue is to be sent, at the latest. */
   #dueAt = Infinity;
+  #writtenAt = -Infinity;
+  #settledAt = -Infinity;
   #wake = (): void => {};
   #onDrained = (): void => {};
 
@@ -97,6 +102,7 @@ export class Replica {
       this.refusedWrites++;
       throw error;
     }
+    this.#writtenAt = performance.now();
     this.#sendWithin(delayMs);
   }
 
@@ -171,7 +177,8 @@ export class Replica {
     }
     const { restoreGraceMs = 8000 } = this.#options;
     const graceEndsAt = (this.#mirror.provisionalSince ?? -Infinity) + restoreGraceMs;
-    const waitMs = Math.max(this.#dueAt, graceEndsAt) - performance.now();
+    const quietAt = Math.max(this.#writtenAt + QUIET_MS, this.#settledAt + DEBOUNCE_MS);
+    const waitMs = Math.max(Math.min(this.#dueAt, quietAt), graceEndsAt) - performance.now();
     if (waitMs > 0) return this.#sleep(waitMs);
     await this.#sender.advance();
   }
@@ -212,9 +219,10 @@ export class Replica {
       this.#options.log.error({ store: this.name, reason: result.error.message }, "Store write refused");
     }
     if (hasRefusal) this.#announce();
+    this.#settledAt = performance.now();
     // What was written during this patch waits for company, unless somebody waits for it.
     const isUrgent = (write: Write): boolean => write.type !== "clear" && write.waiter !== undefined;
-    if (![...this.queue.writes].some(isUrgent)) this.#dueAt = performance.now() + DEBOUNCE_MS;
+    if (![...this.queue.writes].some(isUrgent)) this.#dueAt = this.#settledAt + DEBOUNCE_MS;
   }
 
   #giveUp(write: KeyWrite, reason: string): void {
