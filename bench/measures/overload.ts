@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import { quantile, type Figure } from "../rig/figures.js";
-import { httpRequest, mustAllow, sendAtRate, sendOnce, type Endpoint } from "../rig/load.js";
+import { httpRequest, mustAllow, saturate, sendAtRate, sendOnce, type Endpoint } from "../rig/load.js";
 import type { Rig } from "../rig/rig.js";
 import { costOf, reviewRequest } from "./admission.js";
 
@@ -10,6 +10,7 @@ const SECONDS = 20;
 export async function overload(rig: Rig): Promise<Figure[]> {
   const server = await rig.serve(await rig.build(rig.ours, "slow"));
   const request = reviewRequest("validate");
+  await saturate(server, request, 4);
   const { rate: capacity } = await costOf(server, request);
 
   const latencies = { reviewed: [] as number[], shed: [] as number[], failed: [] as number[] };

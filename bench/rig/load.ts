@@ -76,9 +76,12 @@ export function mustAllow({ status, body }: Answer): void {
   if (status !== 200 || !body.includes('"allowed":true')) throw new Error(`Answered ${status}: ${body}`);
 }
 
+/** How many requests an API server works on at once, by default. */
+const MAX_CONNECTIONS = 600;
+
 /**
  * Sends at a fixed rate whatever the server does, opening more connections when all are busy, as the API
- * server would. Latency counts from when a request was released, so a stall shows in every request it delays.
+ * server would. Latency counts from when a request was due, so it includes any wait for a connection.
  */
 export async function sendAtRate(
   endpoint: Endpoint,
@@ -88,11 +91,19 @@ export async function sendAtRate(
 ): Promise<void> {
   const idle = Array.from({ length: CONNECTIONS }, () => new Connection(endpoint));
   await Promise.all(idle.map(connection => connection.send(request)));
+  const waiting: ((connection: Connection) => void)[] = [];
+  let opened = idle.length;
   const sendOne = async (releasedAt: number): Promise<void> => {
-    const connection = idle.pop() ?? new Connection(endpoint);
+    const connection =
+      idle.pop() ??
+      (opened++ < MAX_CONNECTIONS
+        ? new Connection(endpoint)
+        : await new Promise<Connection>(resolve => waiting.push(resolve)));
     const answer = await connection.send(request).catch(() => ({ status: 0, body: Buffer.alloc(0) }));
     onAnswer(answer, performance.now() - releasedAt);
-    if (answer.status !== 0) idle.push(connection);
+    const free = answer.status === 0 ? new Connection(endpoint) : connection;
+    if (waiting.length > 0) waiting.shift()!(free);
+    else idle.push(free);
   };
   const sent: Promise<void>[] = [];
   const start = performance.now();

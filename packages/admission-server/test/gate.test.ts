@@ -30,18 +30,33 @@ it("lets a burst wait for room, and sheds at once what the queue cannot hold", (
   expect(burst[0].state).toBe("entered");
 });
 
-it("sheds after 100 ms once the queue is a backlog, and is patient again when it has emptied", () => {
+const stillWaiting = requests => requests.filter(({ state }) => state === "waiting").length;
+
+it("cuts a queue that stays long down to a short one, and is patient again when it has drained", () => {
   const gate = new Gate();
   arrive(gate, WHOLE_ROOM);
-  const early = arrive(gate);
+  const early = Array.from({ length: 100 }, () => arrive(gate));
   vi.advanceTimersByTime(950);
-  const late = arrive(gate);
+  const late = Array.from({ length: 100 }, () => arrive(gate));
   vi.advanceTimersByTime(60);
-  expect([early.state, late.state]).toEqual(["shed", "waiting"]);
+  expect([stillWaiting(early), stillWaiting(late)]).toEqual([0, 100]);
   vi.advanceTimersByTime(50);
-  expect(late.state).toBe("shed");
-
-  const next = arrive(gate);
+  expect(stillWaiting(late)).toBe(64);
   vi.advanceTimersByTime(900);
-  expect(next.state).toBe("waiting");
+  expect(stillWaiting(late)).toBe(0);
+
+  const next = Array.from({ length: 100 }, () => arrive(gate));
+  vi.advanceTimersByTime(900);
+  expect(stillWaiting(next)).toBe(100);
+});
+
+it("sheds nothing of sixteen clients that each send again when answered", () => {
+  const gate = new Gate();
+  const requests = Array.from({ length: 16 }, () => arrive(gate, WHOLE_ROOM));
+  for (let answered = 0; answered < 200; answered++) {
+    vi.advanceTimersByTime(30);
+    expect(requests[answered].state).toBe("entered");
+    requests[answered].leave();
+    requests.push(arrive(gate, WHOLE_ROOM));
+  }
 });

@@ -6,6 +6,8 @@ const LEAST_WEIGHT = 16 * 1024;
 const MAX_WAITING = 1024;
 /** Node accepts one connection per turn of its event loop, so long turns would starve the probes. */
 const TURN_MS = 10;
+/** A few busy clients keep a queue of this length filled, and it does not grow. They are no overload. */
+const SHORT_QUEUE = 64;
 /** How long a request may wait once the queue has proved to be a backlog and not a burst. */
 const BACKLOG_PATIENCE_MS = 100;
 
@@ -24,7 +26,8 @@ export class Gate {
   readonly #waiting: Entrant[] = [];
   #bytesInFlight = 0;
   #turnStartedAt: number | undefined;
-  #queuedSince = 0;
+  /** When the queue last became long, if it has not been drained since. */
+  #longSince = Infinity;
   #isScheduled = false;
 
   get waiting(): number {
@@ -37,8 +40,8 @@ export class Gate {
     this.#scheduleTurn();
     if (this.#waiting.length === 0 && isTurnShort && this.#hasRoomFor(entrant)) return this.#admit(entrant);
     if (this.#waiting.length >= MAX_WAITING) return entrant.shed();
-    if (this.#waiting.length === 0) this.#queuedSince = now;
-    this.#waiting.push(entrant);
+    if (this.#waiting.length < SHORT_QUEUE / 2) this.#longSince = Infinity;
+    if (this.#waiting.push(entrant) > SHORT_QUEUE) this.#longSince = Math.min(this.#longSince, now);
   }
 
   #scheduleTurn(): void {
@@ -52,7 +55,7 @@ export class Gate {
     this.#turnStartedAt = undefined;
     const now = performance.now();
     for (let first = this.#waiting[0]; first; first = this.#waiting[0]) {
-      const isBacklog = now - this.#queuedSince > first.patienceMs;
+      const isBacklog = this.#waiting.length > SHORT_QUEUE && now - this.#longSince > first.patienceMs;
       const isLate = now - first.arrivedAt > (isBacklog ? BACKLOG_PATIENCE_MS : first.patienceMs);
       if (!isLate && !this.#hasRoomFor(first)) return this.#lookAgainSoon();
       this.#waiting.shift();
