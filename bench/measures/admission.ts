@@ -7,8 +7,8 @@ import { Program } from "../rig/program.js";
 import { effectOf, podReview, variedReviews } from "../rig/reviews.js";
 import { API_PATH, firstAnswer, workloadFile, type Rig, type Server } from "../rig/rig.js";
 
-const ROUNDS = 5;
-const SECONDS = 4;
+const ROUNDS = 9;
+const SECONDS = 3;
 /** Long enough for the slowest server's compiler to have settled. */
 const WARM_UP_SECONDS = 10;
 
@@ -32,6 +32,7 @@ export async function admission(rig: Rig): Promise<Figure[]> {
     servers.push({ ...(await rig.serve(module)), name: module.name });
   const opa = { ...(await startOpa(rig)), name: "OPA" };
   await checkAgreement(servers, opa);
+  const empty = { ...(await startEmptyServer(rig)), name: "empty" };
 
   const figures: Figure[] = [];
   for (const [action, timesLess] of [
@@ -51,7 +52,7 @@ export async function admission(rig: Rig): Promise<Figure[]> {
     }
 
     const perSecond = Math.round(median(rate.Pepr!) / 2);
-    const { p99 } = await alternate(ROUNDS, servers, async server => {
+    const { p99 } = await alternate(ROUNDS, [...servers, empty], async server => {
       const latencies: number[] = [];
       await sendAtRate(
         server,
@@ -68,8 +69,13 @@ export async function admission(rig: Rig): Promise<Figure[]> {
       {
         name: `${action}, p99 latency at ${perSecond}/s`,
         unit: "ms",
-        samples: p99,
+        samples: { ours: p99.ours!, Pepr: p99.Pepr! },
         target: { timesLess: 4 },
+      },
+      {
+        name: `an empty Node server, p99 latency at ${perSecond}/s`,
+        unit: "ms",
+        samples: { ours: p99.empty! },
       },
       {
         name: `${action}, top rate on one core`,
@@ -90,7 +96,7 @@ export async function start(rig: Rig): Promise<Figure[]> {
   const modules = await rig.buildForBoth("policies");
   // The first start creates the store, and fills the disk cache.
   for (const module of modules) await (await rig.serve(module)).program.stop();
-  const { time, idle } = await alternate(ROUNDS + 2, modules, async module => {
+  const { time, idle } = await alternate(ROUNDS, modules, async module => {
     const server = await rig.launch("admission-server", module);
     mustAllow(await firstAnswer(server, reviewRequest("validate")));
     const time = performance.now() - server.program.startedAt;
@@ -114,6 +120,17 @@ async function startOpa(rig: Rig): Promise<Server> {
     port => new Program([opa, "run", `--addr=127.0.0.1:${port}`, ...flags]),
   );
   await firstAnswer(server, httpRequest("/health"));
+  return server;
+}
+
+/** What the machine, Node and the load generator add to every latency. */
+async function startEmptyServer(rig: Rig): Promise<Server> {
+  const command = [process.execPath, workloadFile("empty-server.js")];
+  const server = await rig.launchOnFreePort(
+    port => new Program(command, { env: { ...rig.tls, PORT: String(port) } }),
+  );
+  await firstAnswer(server, httpRequest("/"));
+  await saturate(server, reviewRequest("validate"), SECONDS);
   return server;
 }
 

@@ -42,6 +42,7 @@ export async function overload(rig: Rig): Promise<Figure[]> {
     figure("not answered", "requests", latencies.failed.length),
     figure("median time to shed", "ms", quantile(latencies.shed, 0.5)),
     figure("slowest answer", "ms", quantile([...latencies.shed, ...latencies.reviewed], 1)),
+    figure("median probe", "ms", quantile(probes, 0.5)),
     figure("slowest probe", "ms", Math.max(...probes)),
     figure("peak memory", "MiB", peak),
     figure("p99 latency just afterwards", "ms", quantile(afterwards, 0.99)),

@@ -21,6 +21,7 @@ function arrive(gate, bytes = 1) {
 it("lets a burst wait for room, and sheds at once what the queue cannot hold", () => {
   const gate = new Gate();
   const first = arrive(gate, WHOLE_ROOM);
+  vi.advanceTimersByTime(1);
   const burst = Array.from({ length: 1024 }, () => arrive(gate));
   expect(arrive(gate).state).toBe("shed");
   vi.advanceTimersByTime(900);
@@ -59,4 +60,21 @@ it("sheds nothing of sixteen clients that each send again when answered", () => 
     requests[answered].leave();
     requests.push(arrive(gate, WHOLE_ROOM));
   }
+});
+
+it("lets connections in before reviews, but not for long", () => {
+  const gate = new Gate();
+  arrive(gate);
+  vi.advanceTimersByTime(10);
+  const request = arrive(gate);
+  const connectFor = milliseconds => {
+    for (let elapsed = 0; elapsed < milliseconds; elapsed++) {
+      gate.noteConnection();
+      vi.advanceTimersByTime(1);
+    }
+  };
+  connectFor(5);
+  expect(request.state).toBe("waiting");
+  connectFor(20);
+  expect(request.state).toBe("entered");
 });

@@ -42,7 +42,9 @@ export async function startAdmission(host: Host, module: LoadedModule): Promise<
   });
   const reporters = createReporters(host.metrics);
   const app = createApp();
-  const onRequest = guard(host);
+  const gate = new Gate();
+  host.server.onConnection(() => gate.noteConnection());
+  const onRequest = guard(host, gate);
 
   for (const action of ["mutate", "validate"] as const) {
     app.post<Route>(`/${action}/*`, { onRequest }, async (call, reply) => {
@@ -54,8 +56,10 @@ export async function startAdmission(host: Host, module: LoadedModule): Promise<
       const deadline = arrivedAt + Math.max(timeoutMs - 1000, timeoutMs / 2);
       const review = await reviewer.review(action, request, { deadline, body });
       reporters[action](request, review, performance.now() - arrivedAt);
+      const answer = formatReview(review.response, apiVersion);
+      await gate.timeToAnswer();
       reply.type(JSON_TYPE);
-      return formatReview(review.response, apiVersion);
+      return answer;
     });
   }
   await app.ready();
@@ -88,9 +92,11 @@ function createApp(): FastifyInstance {
 }
 
 /** What a request must pass before its body is read: the secret path, readiness, and room to run. */
-function guard(host: Host): (call: FastifyRequest<Route>, reply: FastifyReply, proceed: () => void) => void {
+function guard(
+  host: Host,
+  gate: Gate,
+): (call: FastifyRequest<Route>, reply: FastifyReply, proceed: () => void) => void {
   const { server, readiness, metrics, registry } = host;
-  const gate = new Gate();
   const shedCount = metrics.counter(
     "pepr_admission_shed_total",
     "Requests answered unreviewed, in overload",

@@ -48,6 +48,10 @@ export class HostServer {
     this.#webhooks = listener;
   }
 
+  onConnection(listener: () => void): void {
+    this.#server.on("connection", listener);
+  }
+
   async listen(port: number): Promise<number> {
     await once(this.#server.listen(port), "listening").catch((error: NodeJS.ErrnoException) => {
       throw new Error(`Cannot listen on port ${port} (${error.code}). Set PORT to a free one.`);
