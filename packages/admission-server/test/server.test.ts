@@ -34,6 +34,7 @@ maps().WithLabel("libraries").Mutate(async map => {
   const client = await import("@kubernetes/client-node");
   map.Raw.data = { sum: String(R.sum([1, 2])), api: client.CoreV1Api.name, yaml: client.dumpYaml({ a: 1 }) };
 });
+maps().WithLabel("copy").Mutate(map => void (map.Raw.data.copy = map.Raw.data.pad.slice(0, 30000)));
 maps().WithLabel("late").Validate(map => (capability.Cache(a.Pod).list(), map.Approve()));
 When(a.Secret).IsCreated().Mutate(secret => void (secret.Raw.data.copy = secret.Raw.data.password)).Validate(secret => secret.Deny("no"));`;
 
@@ -248,6 +249,21 @@ describe("with no cluster", () => {
     await send(host, "mutate", labelled("plain"));
     expect(await read()).toEqual(before.map(count => count + 1));
     expect(await metric(host, "pepr_mutate_sum")).toBeGreaterThan(0);
+  });
+
+  it("keeps a connection on which a large request follows a large answer at once", async () => {
+    const agent = new Agent({ keepAlive: true, ca: host.ca });
+    const options = { method: "POST", agent, headers: { "content-type": "application/json" } };
+    const body = JSON.stringify(labelled("copy", {}, { pad: "x".repeat(100_000) }));
+    const client = async () => {
+      for (let round = 0; round < 30; round++) {
+        const request = httpsRequest(`https://127.0.0.1:${host.port}/mutate/${host.apiPath}`, options);
+        const [response] = await once(request.end(body), "response");
+        expect(JSON.parse(await text(response)).response.patch.length).toBeGreaterThan(40_000);
+      }
+    };
+    await Promise.all(Array.from({ length: 16 }, client));
+    agent.destroy();
   });
 
   it("keeps idle connections longer than the API server does", async () => {

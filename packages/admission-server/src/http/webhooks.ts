@@ -11,6 +11,7 @@ import { applyOnError } from "../review/answer.js";
 import { Reviewer } from "../review/reviewer.js";
 import { formatReview, parseReview, peekUid } from "./envelope.js";
 import { Gate } from "./gate.js";
+import { allowLargeAnswers } from "./large-answers.js";
 import { createReporters, logArrival } from "./report.js";
 
 /** A write can be 3 MiB, and a review holds the object twice. */
@@ -133,6 +134,7 @@ function guard(
       return void reply.code(401).send("Unauthorized");
     }
     if (!readiness.isReady) return void reply.code(503).send(readiness.problems().join("\n"));
+    allowLargeAnswers(call.raw.socket);
     call.arrivedAt = performance.now();
     gate.request({
       bytes: Math.min(Number(call.headers["content-length"] ?? MAX_BODY_BYTES), MAX_BODY_BYTES),
