@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import { alternate, type Figure } from "../rig/figures.js";
-import { Connection, mustAllow } from "../rig/load.js";
+import { Connection, httpRequest, mustAllow } from "../rig/load.js";
 import { podReview } from "../rig/reviews.js";
 import type { BenchModule, Rig, Server } from "../rig/rig.js";
 import { reviewRequest } from "./admission.js";
@@ -12,7 +12,7 @@ const PEER_PERIOD_MS = 4000;
 
 interface Replicas {
   name: string;
-  writer: Connection;
+  writer: Server;
   reader: Server;
   startedAt: number;
 }
@@ -47,17 +47,16 @@ export async function store(rig: Rig): Promise<Figure[]> {
 }
 
 async function startPair(rig: Rig, module: BenchModule, name: string, fill: number): Promise<Replicas> {
-  const [writer, reader] = [new Connection(await rig.serve(module)), await rig.serve(module)];
+  const [writer, reader] = [await rig.serve(module), await rig.serve(module)];
   const pair = { name, writer, reader, startedAt: performance.now() };
   await write(pair, { wait: true, fill });
   return pair;
 }
 
 async function write(
-  pair: Replicas,
+  { name, writer, reader }: Replicas,
   { wait, fill = 0 }: { wait: boolean; fill?: number },
 ): Promise<{ answered: number; seen: number }> {
-  const { writer, reader } = pair;
   const value = randomUUID();
   const request = {
     ...podReview().request,
@@ -68,13 +67,15 @@ async function write(
     },
   };
   const bytes = reviewRequest("validate", { request });
+  // Pepr closes a connection that has been idle for a few seconds.
+  const connection = new Connection(writer);
+  await connection.send(httpRequest("/healthz"));
   const seenAt = reader.program.printed(`SEEN ${value}.`);
   const startedAt = performance.now();
-  mustAllow(await writer.send(bytes));
+  mustAllow(await connection.send(bytes));
   const answered = performance.now() - startedAt;
+  connection.close();
   const seen = await Promise.race([seenAt, setTimeout(3 * PEER_PERIOD_MS, undefined, { ref: false })]);
-  if (seen !== undefined) return { answered, seen: seen - startedAt };
-  if (pair.name !== "Pepr") throw new Error("A write never reached the other replica.");
-  console.error("A write of Pepr's never reached its other replica. It is repeated, and not counted.");
-  return write(pair, { wait, fill });
+  if (seen === undefined) throw new Error(`${name}: a write never reached the other replica.`);
+  return { answered, seen: seen - startedAt };
 }

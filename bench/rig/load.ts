@@ -32,6 +32,7 @@ export class Connection {
   }
 
   send(request: Buffer): Promise<Answer> {
+    if (this.#socket.destroyed) return Promise.reject(new Error("The connection is closed."));
     this.#socket.write(request);
     return new Promise((resolve, reject) => (this.#waiting = { resolve, reject }));
   }
