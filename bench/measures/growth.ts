@@ -19,7 +19,7 @@ export async function growth(rig: Rig): Promise<Figure[]> {
   const withBindings = async (count: number): Promise<Subject> => {
     const module = await rig.build(rig.ours, "policies", { name: `${count}`, extra: idleBindings(count) });
     return {
-      name: count.toLocaleString("en"),
+      name: `${count.toLocaleString("en")} bindings`,
       server: await rig.serve(module),
       request: reviewRequest("validate"),
     };

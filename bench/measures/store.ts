@@ -33,7 +33,7 @@ export async function store(rig: Rig): Promise<Figure[]> {
   const sized: Replicas[] = [];
   for (const keys of [5000, 500]) {
     const module = await rig.build(rig.ours, "writes", { name: String(keys), extra: "" });
-    sized.push(await startPair(rig, module, keys.toLocaleString("en"), keys));
+    sized.push(await startPair(rig, module, `${keys.toLocaleString("en")} keys`, keys));
   }
   const bySize = await alternate(30, sized, pair => write(pair, { wait: true }));
 

@@ -2,7 +2,7 @@
 export interface Figure {
   name: string;
   unit: string;
-  /** By subject. The first is the one under test, and the second is what it is compared with. */
+  /** By subject: the one under test, then what it is compared with. Whole numbers as names would lose that order. */
   samples: Record<string, number[]>;
   /** A bound on the second subject's median over the first's, or on the first's over the second's. */
   target?: { timesLess: number } | { atMostTimes: number };
