@@ -62,7 +62,7 @@ async function expectOperatorToWork(name: string) {
   expect(await exists(`${CATALOG}/${name}.default`)).toBe(false);
 }
 
-/** kube-proxy routes a Service a moment after its pods are ready. Only `pepr deploy` waits for that itself. */
+/** kube-proxy routes a Service a moment after its pods are ready. Only `pepr deploy` allows for that itself. */
 async function whenBothAnswer() {
   await run(["kubectl", "rollout", "status", "deployment", "-n", "pepr-system"]);
   const metadata = { name: "probe" };

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { moduleObjects, type Manifest, type WebhookConfiguration } from "@pepr/manifests";
-import type { ClusterClient, ConnectOptions } from "@pepr/runtime";
+import { pause, type ClusterClient, type ConnectOptions } from "@pepr/runtime";
 import type { ModuleSettings } from "@pepr/sdk/host";
 import type { BuildOptions } from "../build/build-module.js";
 import { CliError } from "../cli-error.js";
@@ -29,9 +29,13 @@ interface Plan {
   cluster: ClusterClient;
   module: ModuleSettings;
   objects: Manifest[];
+  installed: Manifest[];
   stale: Manifest[];
   options: DeployOptions;
 }
+
+/** kube-proxy routes a Service a second or two after its first pod is ready, and no object shows when. */
+const ROUTING_MS = 5000;
 
 export function deployModule(options: DeployOptions): Promise<void> {
   return withCluster(options, async cluster => {
@@ -53,6 +57,7 @@ export function deployModule(options: DeployOptions): Promise<void> {
       cluster,
       module,
       objects,
+      installed,
       stale: installed.filter(one => !needed.has(labelOf(one))),
       options,
     };
@@ -71,9 +76,14 @@ async function roll(plan: Plan, update: (label: string) => void): Promise<void> 
     await applyObject(cluster, desired, live, { uuid: module.uuid, force: options.force });
   };
 
+  const isServiceNew = objects.some(isWebhookConfiguration) && !plan.installed.some(isWebhookConfiguration);
   for (const object of objects) if (!isWebhookConfiguration(object)) await apply(object, true);
   const deployments = objects.filter(({ kind }) => kind === "Deployment");
   await awaitRollout(cluster, deployments, { uuid: module.uuid, seconds: options.wait, update });
+  if (isServiceNew) {
+    update("Waiting for the Service to be routed");
+    await pause(ROUTING_MS);
+  }
 
   for (const configuration of objects.filter(isWebhookConfiguration)) {
     update(`Enabling ${labelOf(configuration)}`);
