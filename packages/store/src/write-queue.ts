@@ -1,8 +1,8 @@
 import type { Mirror } from "./mirror.js";
 import { entrySize, resize } from "./size.js";
 
-/** Below this, each write keeps its own fate: a refused one leaves the one before it stored. */
-const COALESCE_ABOVE = 1000;
+/** In a queue below both, each write keeps its own fate: a refused one leaves the one before it stored. */
+const COALESCE_ABOVE = { writes: 1000, bytes: 8_000_000 };
 
 /** The caller who waits for a write. */
 export interface Waiter {
@@ -58,7 +58,11 @@ export class WriteQueue {
   /** Throws if a put would take the store past its size limit. */
   push(write: Write): void {
     if (write.type === "clear") {
-      for (const key of this.#overlay.keys()) if (key.startsWith(write.prefix)) this.#overlay.delete(key);
+      for (const [key, put] of this.#overlay) {
+        if (!key.startsWith(write.prefix)) continue;
+        this.#overlay.delete(key);
+        this.dropIfOverwritten(put);
+      }
       this.#clears.add(write);
       this.#measured = undefined;
     } else if (write.type === "put") {
@@ -96,7 +100,9 @@ export class WriteQueue {
   /** An outage must not let the rewrites of one key fill the memory. */
   dropIfOverwritten(put: Put): void {
     const isNeeded = put.waiter || this.#pinned.has(put) || this.#overlay.get(put.key) === put;
-    if (this.#writes.size > COALESCE_ABOVE && !isNeeded) this.#writes.delete(put);
+    const { size } = this.#writes;
+    const isLong = size > COALESCE_ABOVE.writes || size * (put.value?.length ?? 0) > COALESCE_ABOVE.bytes;
+    if (isLong && !isNeeded) this.#writes.delete(put);
   }
 
   #overlayWith(put: Put): void {
