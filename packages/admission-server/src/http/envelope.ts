@@ -2,6 +2,12 @@ import type { AdmissionRequest, MutateResponse } from "@pepr/sdk";
 import { isJsonObject } from "@pepr/sdk/host";
 import { parseDeferring } from "../review/managed-fields.js";
 
+/** A write can be 3 MiB, and a review holds the object twice. */
+export const MAX_BODY_BYTES = 7 * 1024 * 1024;
+export const JSON_TYPE = "application/json; charset=utf-8";
+/** The API server writes the request's uid before any other, within this many bytes. */
+export const UID_WITHIN = 1024;
+
 const V1 = "admission.k8s.io/v1";
 const V1BETA1 = "admission.k8s.io/v1beta1";
 
@@ -33,9 +39,8 @@ export function formatReview(response: MutateResponse, apiVersion = V1): string 
   return `{"apiVersion":"${apiVersion}","kind":"AdmissionReview","response":${JSON.stringify(response)}}`;
 }
 
-/** The API server writes the request's uid before any other. */
-export function peekUid(start: string): string | undefined {
-  return /"uid"\s*:\s*"([\w-]+)"/.exec(start)?.[1];
+export function peekUid(body: string): string | undefined {
+  return /"uid"\s*:\s*"([\w-]+)"/.exec(body.slice(0, UID_WITHIN))?.[1];
 }
 
 function faultyField(request: Record<string, unknown>): string | undefined {

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 
 /** Once parsed and copied, a review takes several times its size. This is room for three of the largest. */
-const MAX_BYTES_IN_FLIGHT = 24 * 1024 * 1024;
+export const MAX_BYTES_IN_FLIGHT = 24 * 1024 * 1024;
 /** What any request costs to hold, so that at most about 1,500 wait for callbacks. */
 const LEAST_WEIGHT = 16 * 1024;
 /** Each waiting request holds a TLS connection, of about 50 KiB. */

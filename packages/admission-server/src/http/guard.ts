@@ -1,0 +1,130 @@
+import { timingSafeEqual } from "node:crypto";
+import type { Count, Host } from "@pepr/runtime";
+import { Log, metricsCollector, type MutateResponse } from "@pepr/sdk";
+import type { FastifyReply, FastifyRequest } from "fastify";
+import { applyOnError, deny } from "../review/answer.js";
+import { formatReview, JSON_TYPE, MAX_BODY_BYTES, peekUid, UID_WITHIN } from "./envelope.js";
+import { Gate } from "./gate.js";
+import { allowLargeAnswers } from "./large-answers.js";
+import { MAX_VALUES, ParseRoom } from "./parse-room.js";
+
+export interface Route {
+  Params: { "*": string };
+  Querystring: { timeout?: string };
+  Body: string | undefined;
+}
+export type Call = FastifyRequest<Route>;
+
+declare module "fastify" {
+  interface FastifyRequest {
+    arrivedAt: number;
+    /** How long the API server will wait. */
+    timeoutMs: number;
+  }
+}
+
+/** Decides which requests are reviewed, and when. It answers the others itself. */
+export class Guard {
+  readonly #host: Host;
+  readonly #gate = new Gate();
+  readonly #room = new ParseRoom();
+  readonly #shedCount: Count;
+  #warnedAt = -Infinity;
+
+  constructor(host: Host) {
+    const { metrics, server } = (this.#host = host);
+    const waiting = (): number => this.#gate.waiting + this.#room.waiting;
+    metrics.gauge("pepr_admission_waiting", "Requests that wait to be reviewed", waiting);
+    const shed = metrics.counter("pepr_admission_shed_total", "Requests answered unreviewed, in overload");
+    this.#shedCount = shed({});
+    server.onConnection(() => this.#gate.noteConnection());
+  }
+
+  /** What a request must pass before its body is read: the secret path, readiness, and room to run. */
+  onRequest = (call: Call, reply: FastifyReply, proceed: () => void): void => {
+    const { server, readiness, registry } = this.#host;
+    if (!isSecretPath(call.params["*"], server.apiPath)) {
+      metricsCollector.alert();
+      return void reply.code(401).send("Unauthorized");
+    }
+    if (!readiness.isReady) return void reply.code(503).send(readiness.problems().join("\n"));
+    allowLargeAnswers(call.raw.socket);
+    call.arrivedAt = performance.now();
+    // The API server says it, as in `?timeout=10s`.
+    const seconds = parseInt(call.query.timeout ?? "");
+    call.timeoutMs = (seconds > 0 && seconds <= 30 ? seconds : registry.module.webhookTimeout) * 1000;
+    this.#gate.request({
+      bytes: Math.min(Number(call.headers["content-length"] ?? MAX_BODY_BYTES), MAX_BODY_BYTES),
+      arrivedAt: call.arrivedAt,
+      patienceMs: call.timeoutMs / 4,
+      shed: () => this.#shedUnread(call, reply),
+      enter: leave => {
+        if (reply.raw.destroyed) return leave();
+        reply.raw.on("close", leave);
+        proceed();
+      },
+    });
+  };
+
+  /** The body of the answer to a request that has been read: from `decide`, if there is room to parse it. */
+  async answer(call: Call, reply: FastifyReply, decide: (call: Call) => Promise<string>): Promise<string> {
+    const { arrivedAt, timeoutMs, body = "" } = call;
+    let turn = this.#room.enter(body, { arrivedAt, patienceMs: timeoutMs / 4 });
+    if (turn instanceof Promise) turn = await turn;
+    if (turn === "shed") return this.#shed(body, reply);
+    if (turn === "too many values") return refuse(body, reply);
+    let answer: string;
+    try {
+      answer = await decide(call);
+    } finally {
+      turn.leave();
+    }
+    await this.#gate.timeToAnswer();
+    reply.type(JSON_TYPE);
+    return answer;
+  }
+
+  #shedUnread({ raw }: Call, reply: FastifyReply): void {
+    let start = "";
+    raw.on("data", (chunk: Buffer) => {
+      if (start.length < UID_WITHIN) start += chunk.toString("latin1", 0, UID_WITHIN);
+    });
+    raw.on("end", () => void reply.send(this.#shed(start, reply)));
+  }
+
+  #shed(bodyStart: string, reply: FastifyReply): string {
+    const { name, registry } = this.#host;
+    const shedSoFar = ++this.#shedCount.value;
+    if (performance.now() - this.#warnedAt > 5000) {
+      this.#warnedAt = performance.now();
+      Log.warn({ shedSoFar }, "Overloaded; answering some requests as onError says");
+    }
+    return unreviewed(bodyStart, reply, uid =>
+      applyOnError({ uid, allowed: true }, registry.module.onError, `${name} is overloaded`),
+    );
+  }
+}
+
+/** Whatever `onError` says, or padding would get an object past every rule. */
+function refuse(body: string, reply: FastifyReply): string {
+  const problem = `The request holds more than ${MAX_VALUES} values, so it cannot be checked.`;
+  Log.error({ uid: peekUid(body), problem }, "Cannot review");
+  return unreviewed(body, reply, uid => deny({ uid, allowed: false }, 422, problem));
+}
+
+function unreviewed(
+  bodyStart: string,
+  reply: FastifyReply,
+  respond: (uid: string) => MutateResponse,
+): string {
+  const uid = peekUid(bodyStart);
+  if (uid) reply.type(JSON_TYPE);
+  else reply.code(503);
+  return uid ? formatReview(respond(uid)) : "Overloaded";
+}
+
+function isSecretPath(given: string, secret: string | undefined): boolean {
+  if (!secret) return false;
+  const [a, b] = [Buffer.from(given), Buffer.from(secret)];
+  return a.length === b.length && timingSafeEqual(a, b);
+}
