@@ -12,6 +12,8 @@ const valuesIn = value =>
 it("counts the values of any JSON, and none inside a string", () => {
   const text = fc.string({ unit: fc.constantFrom(...'"\\,[]{}a') });
   const value = fc.oneof(fc.jsonValue(), fc.dictionary(text, fc.array(text)));
-  const property = fc.property(value, json => countValues(JSON.stringify(json)) === valuesIn(json));
+  const property = fc.property(value, json => {
+    expect(countValues(JSON.stringify(json))).toBe(valuesIn(json));
+  });
   fc.assert(property, { seed: 7, numRuns: 500 });
 });

@@ -164,7 +164,8 @@ describeWithCluster("the store under faults", cluster => {
       expect(second.lines.join()).toMatch(/unconfirmed at shutdown.*"writes":1/);
     });
 
-    it("go on around one that a policy refuses, whose value reaches no log", async () => {
+    it("go on around one that a policy refuses, whose value reaches no log", async ({ skip }) => {
+      skip((await cluster.request("GET", `${POLICIES}ies`)).status === 404, "Policies need Kubernetes 1.30");
       const module = testModule(cluster);
       const { store, lines } = await module.open();
       const apiVersion = "admissionregistration.k8s.io/v1";
