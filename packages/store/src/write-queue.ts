@@ -30,8 +30,11 @@ export class WriteQueue {
   /** The last put of each key since the last clear. */
   readonly #overlay = new Map<string, Put>();
   readonly #clears = new Set<Clear>();
-  /** Puts whose value a later update reads. */
-  readonly #pinned = new WeakSet<Write>();
+  /** The queued updates that read each put's value, and the reverse. */
+  readonly #readers = new WeakMap<Put, Set<Write>>();
+  readonly #sources = new WeakMap<Write, Put>();
+  /** The length of the value that each put will replace. */
+  readonly #replaced = new WeakMap<Put, number>();
   #measured: { data: object; size: number } | undefined;
 
   constructor(mirror: Mirror) {
@@ -68,8 +71,11 @@ export class WriteQueue {
     } else if (write.type === "put") {
       this.#overlayWith(write);
     } else {
-      const read = this.#overlay.get(write.key);
-      if (read) this.#pinned.add(read);
+      const source = this.#overlay.get(write.key);
+      if (source) {
+        this.#sources.set(write, source);
+        this.#readers.set(source, (this.#readers.get(source) ?? new Set<Write>()).add(write));
+      }
     }
     this.#writes.add(write);
   }
@@ -84,6 +90,8 @@ export class WriteQueue {
       .filter(key => key.startsWith(clear.prefix))
       .map((key): Put => ({ type: "put", key, value: null }));
     for (const removal of removals) {
+      // It is never dropped, since any update behind the clear may read it.
+      this.#readers.set(removal, new Set([clear]));
       if (!this.#overlay.has(removal.key)) this.#overlay.set(removal.key, removal);
     }
     this.remove(clear);
@@ -95,22 +103,29 @@ export class WriteQueue {
     if (write.type === "clear") this.#clears.delete(write);
     else if (this.#overlay.get(write.key) === write) this.#overlay.delete(write.key);
     this.#measured = undefined;
+    const source = this.#sources.get(write);
+    if (source && this.#readers.get(source)!.delete(write)) this.dropIfOverwritten(source);
   }
 
-  /** An outage must not let the rewrites of one key fill the memory. */
-  dropIfOverwritten(put: Put): void {
-    const isNeeded = put.waiter || this.#pinned.has(put) || this.#overlay.get(put.key) === put;
+  /** An outage must not let the rewrites of one key fill the memory. Returns whether the put went. */
+  dropIfOverwritten(put: Put): boolean {
     const { size } = this.#writes;
-    const isLong = size > COALESCE_ABOVE.writes || size * (put.value?.length ?? 0) > COALESCE_ABOVE.bytes;
-    if (isLong && !isNeeded) this.#writes.delete(put);
+    const length = put.value?.length ?? 0;
+    if (size <= COALESCE_ABOVE.writes && size * length <= COALESCE_ABOVE.bytes) return false;
+    // Writes behind it may fit only in the room that it frees. A value can be halved only a few times.
+    const freesRoom = 2 * length < (this.#replaced.get(put) ?? 0);
+    const isNeeded = put.waiter || this.#readers.get(put)?.size || this.#overlay.get(put.key) === put;
+    return !isNeeded && !freesRoom && this.#writes.delete(put);
   }
 
   #overlayWith(put: Put): void {
     const measured = this.#measure();
-    measured.size = resize(measured.size, put.key, this.get(put.key), put.value);
+    const current = this.get(put.key);
+    measured.size = resize(measured.size, put.key, current, put.value);
     const earlier = this.#overlay.get(put.key);
     this.#overlay.set(put.key, put);
-    if (earlier) this.dropIfOverwritten(earlier);
+    const hasDropped = earlier && this.dropIfOverwritten(earlier);
+    this.#replaced.set(put, (hasDropped ? this.#replaced.get(earlier) : current?.length) ?? 0);
   }
 
   #isCleared(key: string): boolean {

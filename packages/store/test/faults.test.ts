@@ -123,6 +123,41 @@ describeWithCluster("the store under faults", cluster => {
       expect([await updated, await module.stored()]).toEqual(["20001", { count: "last" }]);
     });
 
+    it("keep, in a long queue, the removal that made room for another", async () => {
+      const module = testModule(cluster);
+      const { store } = await module.open();
+      await store.setItemAndWait("a", "x".repeat(1_000_000));
+      for (let count = 0; count < 1100; count++) store.setItem(`${count}`, "");
+      store.removeItem("a");
+      const moved = store.setItemAndWait("b", "y".repeat(1_000_000));
+      store.setItem("a", "small");
+      expect(await moved).toBe("ok");
+    });
+
+    it("let no update behind a large clear read what it cleared", async () => {
+      const module = testModule(cluster);
+      const { store, proxy } = await module.open();
+      for (let count = 0; count < 1100; count++) store.setItem(`${count}`, "");
+      await store.setItemAndWait("count", "41");
+      const refused = proxy.once(isPatch, { type: "refuse", status: 503 });
+      store.clear();
+      const updated = store.update("count", increment);
+      await refused;
+      store.setItem("count", "later");
+      expect(await updated).toBe("1");
+    });
+
+    it("free a large value once the update that would read it is withdrawn", async () => {
+      const { store, replica, proxy } = await testModule(cluster).open({ waitLimitMs: 50 });
+      proxy.rule = request => isPatch(request) && { type: "refuse", status: 503 };
+      const updates = Array.from({ length: 30 }, (_, count) => {
+        store.setItem("large", `${count % 10}`.repeat(1_000_000));
+        return store.update("large", () => "");
+      });
+      await Promise.allSettled(updates);
+      expect(replica.queue.writes.size).toBeLessThan(10);
+    });
+
     it("take bounded memory when callers wait for them in vain", async () => {
       const module = testModule(cluster);
       const { store, replica, proxy } = await module.open({ waitLimitMs: 50 });
