@@ -3,6 +3,7 @@ import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { Agent, request as httpsRequest } from "node:https";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { connect } from "node:tls";
 import { createAuthority, issueCertificate } from "@pepr/runtime";
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
@@ -264,6 +265,21 @@ describe("with no cluster", () => {
     };
     await Promise.all(Array.from({ length: 16 }, client));
     agent.destroy();
+  });
+
+  it("regains the room of pipelined requests whose connection is lost", async () => {
+    const post = (body, length = body.length) =>
+      `POST /validate/${host.apiPath}?timeout=30s HTTP/1.1\r\nHost: localhost\r\n` +
+      `Content-Type: application/json\r\nContent-Length: ${length}\r\n\r\n${body}`;
+    const sockets = Array.from({ length: 4 }, () =>
+      connect({ host: "127.0.0.1", port: host.port, ca: host.ca }),
+    );
+    for (const socket of sockets)
+      socket.write(post(JSON.stringify(labelled("hang"))) + post("", 7 * 2 ** 20));
+    await expect.poll(() => metric(host, "pepr_admission_waiting")).toBeGreaterThan(0);
+    for (const socket of sockets) socket.destroy();
+    const large = labelled("plain", {}, { pad: "x".repeat(5 * 2 ** 20) });
+    expect((await send(host, "validate", large, "?timeout=30s")).body.response.allowed).toBe(true);
   });
 
   it("keeps idle connections longer than the API server does", async () => {

@@ -22,7 +22,7 @@ export interface Entrant {
   arrivedAt: number;
   /** How long it can wait in a burst. */
   patienceMs: number;
-  /** It must call `leave` when it is done. */
+  /** It must call `leave`, at least once, when it is done. */
   enter: (leave: () => void) => void;
   shed: () => void;
 }
@@ -104,8 +104,11 @@ export class Gate {
   }
 
   #admit({ bytes, enter }: Entrant): void {
-    const weight = Math.max(bytes, LEAST_WEIGHT);
+    let weight = Math.max(bytes, LEAST_WEIGHT);
     this.#bytesInFlight += weight;
-    enter(() => (this.#bytesInFlight -= weight));
+    enter(() => {
+      this.#bytesInFlight -= weight;
+      weight = 0;
+    });
   }
 }

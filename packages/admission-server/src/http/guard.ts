@@ -59,8 +59,14 @@ export class Guard {
       patienceMs: call.timeoutMs / 4,
       shed: () => this.#shedUnread(call, reply),
       enter: leave => {
-        if (reply.raw.destroyed) return leave();
+        const { socket } = call.raw;
+        if (socket.destroyed) return leave();
         reply.raw.on("close", leave);
+        // An answer that is queued behind another on its connection hears nothing of that connection's end.
+        if (!reply.raw.socket) {
+          socket.on("close", leave);
+          reply.raw.on("close", () => socket.off("close", leave));
+        }
         proceed();
       },
     });
@@ -108,6 +114,7 @@ export class Guard {
 /** Whatever `onError` says, or padding would get an object past every rule. */
 function refuse(body: string, reply: FastifyReply): string {
   const problem = `The request holds more than ${MAX_VALUES} values, so it cannot be checked.`;
+  metricsCollector.error();
   Log.error({ uid: peekUid(body), problem }, "Cannot review");
   return unreviewed(body, reply, uid => deny({ uid, allowed: false }, 422, problem));
 }

@@ -23,6 +23,8 @@ export class HostServer {
     const timeouts = {
       keepAliveTimeout: settings.keepAliveTimeoutMs,
       headersTimeout: settings.headersTimeoutMs,
+      // No API server waits longer, and a body that has stalled holds room that other reviews need.
+      requestTimeout: Math.max(settings.headersTimeoutMs, 30_000),
     };
     this.#server = createServer(timeouts, (request, response) => this.#route(request, response));
     shutdown.signal.addEventListener("abort", () => (this.#isStopping = true));
