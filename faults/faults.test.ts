@@ -7,7 +7,7 @@ import { describeWithCluster } from "../test/support/cluster.js";
 import { CHECKS } from "./checks.js";
 import { Injector } from "./faults.js";
 import { Findings, note } from "./findings.js";
-import { Growth } from "./growth.js";
+import { Growth, SETTLED_SAMPLES } from "./growth.js";
 import { Installation } from "./installation.js";
 import { hostPrograms } from "./programs.js";
 import { Workload } from "./workload.js";
@@ -83,8 +83,9 @@ describeWithCluster(`under faults, with --seed ${seed} --minutes ${minutes}`, cl
     expect(workload.counts.denied).toBeGreaterThan(0);
     expect(starts).toBeGreaterThan(pods.length);
     expect(logged("Certificate issued")).toBeGreaterThan(1);
-    expect(Object.keys(usage).join()).toMatch(/admission/);
-    expect(Object.keys(usage).join()).toMatch(/watcher/);
+    const judged = Object.keys(usage).filter(name => minutes < 20 || usage[name].samples >= SETTLED_SAMPLES);
+    expect(judged.join()).toMatch(/admission/);
+    expect(judged.join()).toMatch(/watcher/);
   });
 
   for (const [check, { claim }] of Object.entries(CHECKS)) {

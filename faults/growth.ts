@@ -6,7 +6,10 @@ import type { Pod, Usage } from "./pod.js";
  * series whose labels are capped. A leak grows with the run and passes these.
  */
 const ALLOWANCES: Usage = { memory: 8, sockets: 60, series: 60 };
+/** A process that has met several rounds has settled, so even one leak for each fault must show. */
+const SETTLED_ALLOWANCES: Usage = { memory: 8, sockets: 5, series: 10 };
 const MIN_SAMPLES = 4;
+export const SETTLED_SAMPLES = 100;
 
 /** Samples each process, and compares the second quarter of its life with the last. */
 export class Growth {
@@ -34,7 +37,7 @@ export class Growth {
         const least = (part: Usage[]): number => Math.round(Math.min(...part.map(usage => usage[measure])));
         const [early, late] = [least(samples.slice(quarter, 2 * quarter)), least(samples.slice(-quarter))];
         rows[process][measure] = `${early} → ${late}`;
-        if (late - early > ALLOWANCES[measure])
+        if (late - early > (samples.length < SETTLED_SAMPLES ? ALLOWANCES : SETTLED_ALLOWANCES)[measure])
           findings.add(measure, `${process} went from ${early} to ${late}`);
       }
     }

@@ -59,7 +59,7 @@ export class Workload {
     await Promise.all(this.#lives);
   }
 
-  /** Runs `faults`, and then waits until each object that they met has finished its life. */
+  /** Runs `faults`. Then each object that they met must finish its life, and new ones must be taken. */
   async endure(faults: () => Promise<void>): Promise<void> {
     this.#calmSince = Infinity;
     await faults();
@@ -68,6 +68,8 @@ export class Workload {
     const seconds = Math.round((Date.now() - this.#calmSince) / 1000);
     this.counts.slowestRecoverySeconds = Math.max(this.counts.slowestRecoverySeconds, seconds);
     note(`Caught up after ${seconds} s`);
+    const wanted = this.#tickets.size + 3;
+    await this.#eventually("admission", "new objects are not accepted", () => this.#tickets.size >= wanted);
   }
 
   /** Lets the objects under way finish, and makes the last checks. */
@@ -76,9 +78,9 @@ export class Workload {
     await Promise.all(this.#lives);
     const isPlausible = (count: number): boolean => count >= this.#highestTicket && count <= this.#creations;
     const range = `${this.#highestTicket} to ${this.#creations}`;
-    await this.#see("store", `the counter is not from ${range}`, ({ store }) =>
-      isPlausible(Number(store["faults-v2-tickets"])),
-    );
+    const counter = () => JSON.parse(this.#seen!.store["faults-v2-tickets"] ?? "{}");
+    await this.#see("store", `the counter is not from ${range}`, () => isPlausible(counter().count));
+    if (counter().repeats > 0) this.#findings.add("store", `${counter().repeats} updates were applied twice`);
     this.#isOver = true;
     await Promise.all(this.#loops);
   }

@@ -13,11 +13,12 @@ When(a.ConfigMap)
   .IsCreated()
   .WithLabel("tracked")
   .Mutate(async request => {
-    const [ticket] = await Promise.all([
-      Store.update("tickets", last => String(Number(last ?? 0) + 1)),
+    const id = Math.random();
+    const [counter] = await Promise.all([
+      Store.update("tickets", last => drawTicket(last, id)),
       Store.setItemAndWait(`object/${request.Raw.metadata!.name}`, "admitted"),
     ]);
-    request.SetAnnotation("ticket", ticket!);
+    request.SetAnnotation("ticket", String(JSON.parse(counter!).count));
   });
 
 When(a.ConfigMap)
@@ -33,6 +34,17 @@ When(a.ConfigMap)
 
 // The host loads the client's code at the first call, which would later look like a leak.
 Store.onReady(() => void leaveTrace("started", "yes").catch(() => {}));
+
+/** The counter remembers its last updates, so that one applied twice shows. */
+function drawTicket(counter: string | null, id: number): string {
+  const { count = 0, repeats = 0, recent = [] } = JSON.parse(counter ?? "{}");
+  const isRepeat = recent.includes(id);
+  return JSON.stringify({
+    count: count + 1,
+    repeats: repeats + Number(isRepeat),
+    recent: [id, ...recent.slice(0, 99)],
+  });
+}
 
 async function leaveTrace(name: string, trace: string): Promise<void> {
   await K8s(a.Secret).Apply({ metadata: { name, namespace: "faults", annotations: { trace } } });
