@@ -6,7 +6,7 @@ import { parse } from "yaml";
 import { alternate, median, type Figure } from "../rig/figures.js";
 import { API_PATH, workloadFile, type Rig } from "../rig/rig.js";
 
-export const POD = { group: "", version: "v1", kind: "Pod", plural: "pods" };
+const POD = { group: "", version: "v1", kind: "Pod", plural: "pods" };
 
 type Pod = { metadata: { namespace: string; annotations: Record<string, string> } };
 

@@ -5,6 +5,9 @@ import type { Rig } from "../rig/rig.js";
 import { costOf, reviewRequest } from "./admission.js";
 
 const SECONDS = 20;
+/** As in the generated Deployment. */
+const PROBE_TIMEOUT_MS = 5000;
+const MEMORY_LIMIT_MIB = 512;
 
 /** Five times the load that the server can take, with a probe on a new connection four times a second. */
 export async function overload(rig: Rig): Promise<Figure[]> {
@@ -30,21 +33,22 @@ export async function overload(rig: Rig): Promise<Figure[]> {
     afterwards.push(milliseconds);
   });
 
-  const figure = (name: string, unit: string, value: number): Figure => ({
+  const figure = (name: string, unit: string, value: number, atMost?: number): Figure => ({
     name: `overload: ${name}`,
     unit,
     samples: { ours: [value] },
+    target: atMost === undefined ? undefined : { atMost },
   });
   return [
     figure("capacity", "/s", capacity),
     figure("reviewed at five times that", "/s", latencies.reviewed.length / SECONDS),
     figure("shed", "/s", latencies.shed.length / SECONDS),
-    figure("not answered", "requests", latencies.failed.length),
+    figure("not answered", "requests", latencies.failed.length, 0),
     figure("median time to shed", "ms", quantile(latencies.shed, 0.5)),
     figure("slowest answer", "ms", quantile([...latencies.shed, ...latencies.reviewed], 1)),
     figure("median probe", "ms", quantile(probes, 0.5)),
-    figure("slowest probe", "ms", Math.max(...probes)),
-    figure("peak memory", "MiB", peak),
+    figure("slowest probe", "ms", Math.max(...probes), PROBE_TIMEOUT_MS),
+    figure("peak memory", "MiB", peak, MEMORY_LIMIT_MIB),
     figure("p99 latency just afterwards", "ms", quantile(afterwards, 0.99)),
   ];
 }

@@ -4,8 +4,8 @@ export interface Figure {
   unit: string;
   /** By subject: the one under test, then what it is compared with. Whole numbers as names would lose that order. */
   samples: Record<string, number[]>;
-  /** A bound on the second subject's median over the first's, or on the first's over the second's. */
-  target?: { timesLess: number } | { atMostTimes: number };
+  /** A bound on the second subject's median over the first's, on the first's over the second's, or on the first's. */
+  target?: { timesLess: number } | { atMostTimes: number } | { atMost: number };
 }
 
 export function quantile(values: number[], fraction: number): number {
@@ -44,6 +44,7 @@ export function ratioOf({ samples, target }: Figure): number | undefined {
 export function holds(figure: Figure): boolean {
   const { target } = figure;
   if (!target) return true;
+  if ("atMost" in target) return median(figure.samples.ours!) <= target.atMost;
   return "timesLess" in target
     ? ratioOf(figure)! >= target.timesLess
     : ratioOf(figure)! <= target.atMostTimes;
@@ -61,11 +62,13 @@ export function formatTable(figures: Figure[]): string {
       return `${subject === "ours" ? "" : `${subject}: `}${rounded(median(values))} ${unit}${spread}`;
     });
     if (!target) return [name, own, other, "", ""];
-    const ratio = rounded(ratioOf(figure)!);
+    const ratio = rounded(ratioOf(figure) ?? NaN);
     const [found, wanted] =
       "timesLess" in target
         ? [`${ratio}x less`, `${target.timesLess}x less`]
-        : [`${ratio}x`, `at most ${target.atMostTimes}x`];
+        : "atMostTimes" in target
+          ? [`${ratio}x`, `at most ${target.atMostTimes}x`]
+          : ["", `at most ${target.atMost}`];
     return [name, own, other, found, holds(figure) ? wanted : `${wanted}: **missed**`];
   });
   const head = ["Work", "Median (range)", "Compared with", "Ratio", "Target"];

@@ -26,6 +26,7 @@ export class Connection {
 
   constructor({ port, trust }: Endpoint) {
     this.#socket = connect({ host: "127.0.0.1", port, secureContext: trust }).setNoDelay();
+    this.#socket.setTimeout(60_000, () => this.close());
     this.#socket.on("data", (chunk: Buffer) => this.#read(chunk));
     this.#socket.on("error", (error: Error) => this.#waiting?.reject(error));
     this.#socket.on("close", () => this.#waiting?.reject(new Error("The server closed the connection.")));
@@ -82,7 +83,7 @@ const MAX_CONNECTIONS = 600;
 
 /**
  * Sends at a fixed rate whatever the server does, opening more connections when all are busy, as the API
- * server would. Latency counts from when a request was due, so it includes any wait for a connection.
+ * server would. Latency counts from when a request is released, so it includes any wait for a connection.
  */
 export async function sendAtRate(
   endpoint: Endpoint,

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 
 /** The core of the process under test. The load and the control plane have the others. */
-export const SERVER_CORE = "0";
+const SERVER_CORE = "0";
 const KEPT_OUTPUT = 8192;
 
 export interface ProgramOptions {
@@ -52,10 +52,10 @@ export class Program {
     });
   }
 
-  /** Milliseconds from start to end. It rejects if the exit code is another. */
-  async duration(expectedCode = 0): Promise<number> {
+  /** Milliseconds from start to end. It rejects if the program fails. */
+  async duration(): Promise<number> {
     const code = await this.exited;
-    if (code !== expectedCode) throw new Error(`It exited with ${code}:\n${this.output}`);
+    if (code !== 0) throw new Error(`It exited with ${code}:\n${this.output}`);
     return performance.now() - this.startedAt;
   }
 
