@@ -12,9 +12,9 @@ export const CHECKS = {
   store: {
     claim: "no acknowledged write was lost",
     sabotage: {
-      file: "packages/store/src/mirror.ts",
-      find: "data: { ...this.data, ...PLACEHOLDER },",
-      replace: "data: PLACEHOLDER,",
+      file: "packages/store/src/sender.ts",
+      find: "await this.#patch(batch);",
+      replace: "if (Math.random() > 0.1) await this.#patch(batch);",
     },
   },
   reconcile: {
