@@ -9,7 +9,7 @@ const ALLOWANCES: Usage = { memory: 8, sockets: 60, series: 60 };
 /** A process that has met several rounds has settled, so even one leak for each fault must show. */
 const SETTLED_ALLOWANCES: Usage = { memory: 8, sockets: 5, series: 10 };
 const MIN_SAMPLES = 4;
-export const SETTLED_SAMPLES = 100;
+export const SETTLED_SAMPLES = 75;
 
 /** Samples each process, and compares the second quarter of its life with the last. */
 export class Growth {
