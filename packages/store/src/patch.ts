@@ -11,6 +11,9 @@ const RECEIPT_PREFIX = "writer.pepr.dev/";
 /** Far longer than a request can be under way, or than clocks differ. */
 const RECEIPT_LIFETIME_MS = 3_600_000;
 
+/** A `test` compares bytes, and how the API server spells these depends on its Go version: `\b` or `\u0008`. */
+const UNTESTABLE = /[\b\f]/;
+
 const ANNOTATIONS = "/metadata/annotations";
 const LABELS = "/metadata/labels";
 
@@ -25,7 +28,7 @@ export function storedSerial(object: StoreObject | undefined, receiptName: strin
 
 /** The JSON Patch for a batch. It fails only if what the batch read has changed, so other keys never conflict. */
 export function patchFor(batch: Batch, object: StoreObject, receiptName: string, serial: number): object[] {
-  const { uid, labels, annotations } = object.metadata ?? {};
+  const { uid, resourceVersion, labels, annotations } = object.metadata ?? {};
   const now = Date.now();
   const expired = Object.entries(annotations ?? {}).filter(
     ([name, receipt]) =>
@@ -39,7 +42,11 @@ export function patchFor(batch: Batch, object: StoreObject, receiptName: string,
     ...(labels ? [] : createMap("/metadata", "labels")),
     ...(object.data ? [] : createMap("", "data", PLACEHOLDER)),
     test(ANNOTATIONS, receiptName, annotations?.[receiptName]),
-    ...[...batch.reads].map(([key, value]) => test("/data", key, value)),
+    ...[...batch.reads].map(([key, value]) =>
+      value && UNTESTABLE.test(value)
+        ? test("/metadata", "resourceVersion", resourceVersion)
+        : test("/data", key, value),
+    ),
     ...[...batch.changes].flatMap(([key, value]) => set("/data", key, value)),
     ...set(ANNOTATIONS, receiptName, `${serial} ${now}`),
     ...set(LABELS, WRITTEN_AT_LABEL, String(now)),

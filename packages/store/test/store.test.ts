@@ -63,6 +63,17 @@ describeWithCluster("the store", cluster => {
       expect(contents(fresh.store)).toEqual(Object.fromEntries(strings.map(key => [key, key + key])));
     });
 
+    it("keeps update atomic on a value whose JSON differs between API servers", async () => {
+      const module = testModule(cluster);
+      const replicas = await Promise.all([module.open(), module.open()]);
+      await Promise.all(
+        replicas.map(async ({ store }) => {
+          for (let turn = 0; turn < 10; turn++) await store.update("log", value => `${value ?? ""}\b\f`);
+        }),
+      );
+      expect(await module.stored()).toEqual({ log: "\b\f".repeat(20) });
+    });
+
     it("refuses a value that is not a string", async () => {
       const { store } = await testModule(cluster).open();
       expect(() => store.setItem("a", 5)).toThrow('value for "a" must be a string, not number');
