@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { connectCluster, isApiError, type ClusterClient } from "@pepr/runtime";
 import { review, runModule } from "@pepr/testing";
-import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from "vitest";
 import { pepr } from "../../../test/support/cli.js";
 import { describeWithCluster } from "../../../test/support/cluster.js";
 import { buildTestModule } from "../../../test/support/module.js";
@@ -40,6 +40,10 @@ describeWithCluster("on 500 generated Pods", cluster => {
   let client: ClusterClient;
   beforeAll(() => void (client = connectCluster({ kubeconfig: cluster.kubeconfig })!));
   afterAll(() => client.close());
+  beforeEach(async ({ skip }) => {
+    const { minor } = await cluster.must("GET", "/version");
+    skip(parseInt(minor) < 34, "an older API server lacks some of these controls, and drops their fields");
+  });
 
   /** The API server's refusal of each object, or "". */
   async function refusals(objects: typeof pods): Promise<string[]> {
