@@ -52,23 +52,26 @@ export function holds(figure: Figure): boolean {
 
 export const rounded = (value: number): string => Number(value.toPrecision(3)).toLocaleString("en");
 
+function targetCells(figure: Figure): [found: string, wanted: string] {
+  const { target } = figure;
+  if (!target) return ["", ""];
+  if ("atMost" in target) return ["", `at most ${target.atMost}`];
+  const ratio = rounded(ratioOf(figure)!);
+  return "timesLess" in target
+    ? [`${ratio}x less`, `${target.timesLess}x less`]
+    : [`${ratio}x`, `at most ${target.atMostTimes}x`];
+}
+
 /** A Markdown table of medians, with the lowest and highest sample of each. */
 export function formatTable(figures: Figure[]): string {
   const rows = figures.map(figure => {
-    const { name, unit, samples, target } = figure;
+    const { name, unit, samples } = figure;
     const [own, other = ""] = Object.entries(samples).map(([subject, values]) => {
       const spread =
         values.length > 1 ? ` (${rounded(Math.min(...values))}–${rounded(Math.max(...values))})` : "";
       return `${subject === "ours" ? "" : `${subject}: `}${rounded(median(values))} ${unit}${spread}`;
     });
-    if (!target) return [name, own, other, "", ""];
-    const ratio = rounded(ratioOf(figure) ?? NaN);
-    const [found, wanted] =
-      "timesLess" in target
-        ? [`${ratio}x less`, `${target.timesLess}x less`]
-        : "atMostTimes" in target
-          ? [`${ratio}x`, `at most ${target.atMostTimes}x`]
-          : ["", `at most ${target.atMost}`];
+    const [found, wanted] = targetCells(figure);
     return [name, own, other, found, holds(figure) ? wanted : `${wanted}: **missed**`];
   });
   const head = ["Work", "Median (range)", "Compared with", "Ratio", "Target"];

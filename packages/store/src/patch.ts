@@ -26,7 +26,7 @@ export function storedSerial(object: StoreObject | undefined, receiptName: strin
   return parseInt(object?.metadata?.annotations?.[receiptName] ?? "0", 10);
 }
 
-/** The JSON Patch for a batch. It fails only if what the batch read has changed, so other keys never conflict. */
+/** The JSON Patch for a batch. It tests each value that the batch read, or the whole object if it cannot. */
 export function patchFor(batch: Batch, object: StoreObject, receiptName: string, serial: number): object[] {
   const { uid, resourceVersion, labels, annotations } = object.metadata ?? {};
   const now = Date.now();

@@ -56,7 +56,7 @@ export class Guard {
     this.#gate.request({
       bytes: Math.min(Number(call.headers["content-length"] ?? MAX_BODY_BYTES), MAX_BODY_BYTES),
       arrivedAt: call.arrivedAt,
-      patienceMs: call.timeoutMs / 4,
+      patienceMs: patienceOf(call),
       shed: () => this.#shedUnread(call, reply),
       enter: leave => {
         const { socket } = call.raw;
@@ -74,8 +74,8 @@ export class Guard {
 
   /** The body of the answer to a request that has been read: from `decide`, if there is room to parse it. */
   async answer(call: Call, reply: FastifyReply, decide: (call: Call) => Promise<string>): Promise<string> {
-    const { arrivedAt, timeoutMs, body = "" } = call;
-    let turn = this.#room.enter(body, { arrivedAt, patienceMs: timeoutMs / 4 });
+    const { arrivedAt, body = "" } = call;
+    let turn = this.#room.enter(body, { arrivedAt, patienceMs: patienceOf(call) });
     if (turn instanceof Promise) turn = await turn;
     if (turn === "shed") return this.#shed(body, reply);
     if (turn === "too many values") return refuse(body, reply);
@@ -111,6 +111,11 @@ export class Guard {
   }
 }
 
+/** How long after its arrival a request may still wait, at the gate and for room to parse it together. */
+function patienceOf({ timeoutMs }: Call): number {
+  return timeoutMs / 4;
+}
+
 /** Whatever `onError` says, or padding would get an object past every rule. */
 function refuse(body: string, reply: FastifyReply): string {
   const problem = `The request holds more than ${MAX_VALUES} values, so it cannot be checked.`;
@@ -125,9 +130,12 @@ function unreviewed(
   respond: (uid: string) => MutateResponse,
 ): string {
   const uid = peekUid(bodyStart);
-  if (uid) reply.type(JSON_TYPE);
-  else reply.code(503);
-  return uid ? formatReview(respond(uid)) : "Overloaded";
+  if (!uid) {
+    reply.code(503);
+    return "Overloaded";
+  }
+  reply.type(JSON_TYPE);
+  return formatReview(respond(uid));
 }
 
 function isSecretPath(given: string, secret: string | undefined): boolean {
