@@ -14,9 +14,11 @@ export const mayImport = {
   "admission-server": hosts,
   watcher: hosts,
   manifests: ["sdk"],
+  cel: ["sdk"],
   "control-plane": [],
   testing: everything,
-  cli: [...everything, "testing"],
+  cli: [...everything, "testing", "cel"],
+  policies: ["sdk"],
 };
 
 const importDirections = Object.entries(mayImport).map(([name, allowed]) => ({
@@ -27,7 +29,7 @@ const importDirections = Object.entries(mayImport).map(([name, allowed]) => ({
       {
         patterns: [
           {
-            regex: `^(pepr($|/)|@pepr/(?!(${allowed.join("|")})(/host)?$))`,
+            regex: `^(pepr($|/)|@pepr/(?!(${allowed.join("|")})(/host|/kinds)?$))`,
             message: `@pepr/${name} may import only these, by their entry points: ${allowed.join(", ") || "none"}.`,
           },
           { regex: "^\\.\\./.*/src/", message: "Import another package by its name." },

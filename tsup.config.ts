@@ -1,8 +1,8 @@
 import { defineConfig } from "tsup";
 
-// Shared by every package. Entry points are `src/index.ts`, the SDK's `src/host.ts`, and the programs in `src/bin`.
+// Shared by every package. Entry points are `src/index.ts`, the SDK's two others, and the programs in `src/bin`.
 export default defineConfig({
-  entry: ["src/{index,host}.ts", "src/bin/*.ts"],
+  entry: ["src/{index,host,kinds}.ts", "src/bin/*.ts"],
   format: "esm",
   target: "node20",
   removeNodeProtocol: false,

@@ -7,7 +7,9 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^pepr$/, replacement: fromRoot("packages/sdk/src/index.ts") },
-      { find: "@pepr/sdk/host", replacement: fromRoot("packages/sdk/src/host.ts") },
+      { find: /^pepr\/policies$/, replacement: fromRoot("packages/policies/src/index.ts") },
+      { find: /^pepr\/testing$/, replacement: fromRoot("packages/testing/src/index.ts") },
+      { find: /^@pepr\/sdk\/(host|kinds)$/, replacement: fromRoot("packages/sdk/src/$1.ts") },
       { find: /^@pepr\/([a-z-]+)$/, replacement: fromRoot("packages/$1/src/index.ts") },
     ],
   },

@@ -8,7 +8,10 @@ import { cluster } from "./measures/cluster.js";
 import { commands } from "./measures/commands.js";
 import { exceptions } from "./measures/exceptions.js";
 import { growth } from "./measures/growth.js";
+import { images } from "./measures/images.js";
+import { operator } from "./measures/operator.js";
 import { overload } from "./measures/overload.js";
+import { prefilter } from "./measures/prefilter.js";
 import { scan } from "./measures/scan.js";
 import { store } from "./measures/store.js";
 import { watch } from "./measures/watch.js";
@@ -17,7 +20,22 @@ import { formatTable, holds, type Figure } from "./rig/figures.js";
 import { Rig, stopPrograms } from "./rig/rig.js";
 
 const MEASURES = new Map(
-  Object.entries({ admission, start, store, commands, growth, cluster, overload, watch, exceptions, scan }),
+  Object.entries({
+    admission,
+    start,
+    store,
+    commands,
+    growth,
+    cluster,
+    prefilter,
+    overload,
+    watch,
+    exceptions,
+    scan,
+    images,
+    // Last, because it leaves its Secrets in the cluster.
+    operator,
+  }),
 );
 
 const { values, positionals } = parseArgs({ options: { chart: { type: "string" } }, allowPositionals: true });

@@ -57,6 +57,30 @@ export const CHECKS = {
       replace: "const holders = [];",
     },
   },
+  generate: {
+    claim: "generated objects converged, with no orphan",
+    sabotage: {
+      file: "packages/watcher/src/generate/generator.ts",
+      find: "if (surplus.length === 0) return;",
+      replace: "if (surplus.length === 0 || pass.unmatched.length > 0) return;",
+    },
+  },
+  foreign: {
+    claim: "no object that the module did not make was changed or removed",
+    sabotage: {
+      file: "packages/watcher/src/generate/mark.ts",
+      find: " && mark.object === id ? mark : undefined",
+      replace: " ? { ...mark, object: id } : undefined",
+    },
+  },
+  conversion: {
+    claim: "no object lost a field through conversion",
+    sabotage: {
+      file: "packages/sdk/src/custom/converter.ts",
+      find: "{ ...object.metadata, ...(result.metadata as object) }",
+      replace: "{ ...object.metadata }",
+    },
+  },
   restore: {
     claim: "caches, stores and the reconciler followed a restore of etcd within 60 s",
     sabotage: {

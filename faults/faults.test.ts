@@ -10,6 +10,7 @@ import { Injector } from "./faults.js";
 import { Findings, note } from "./findings.js";
 import { Growth, SETTLED_SAMPLES } from "./growth.js";
 import { Installation } from "./installation.js";
+import { KitTrials } from "./kits.js";
 import { hostPrograms } from "./programs.js";
 import { Workload } from "./workload.js";
 
@@ -24,13 +25,14 @@ describeWithCluster(`under faults, with --seed ${seed} --minutes ${minutes}`, cl
   const findings = new Findings();
   const installation = new Installation(cluster);
   const { pods } = installation;
-  let workload, trials, usage;
+  let workload, trials, kits, usage;
 
   beforeAll(async () => {
     note(`Seed ${seed}. The pods' logs are in ${logs}`);
     await installation.start(hostPrograms(broken.map(check => CHECKS[check].sabotage)), logs, findings);
     workload = new Workload(cluster, findings);
-    await workload.start();
+    kits = new KitTrials(workload, findings, seed);
+    await Promise.all([workload.start(), kits.start()]);
     trials = new ExceptionTrials(workload, findings);
     trials.start();
 
@@ -50,14 +52,14 @@ describeWithCluster(`under faults, with --seed ${seed} --minutes ${minutes}`, cl
     const injector = new Injector(seed, { installation, workload, findings, victims });
     do await workload.endure(() => injector.round());
     while (elapsedShare() < 1);
-    await trials.finish();
+    await Promise.all([trials.finish(), kits.finish()]);
     await workload.finish();
     isSampling = false;
     await sampling;
 
     usage = growth.judge(findings);
     console.table(injector.counts);
-    console.table({ ...workload.counts, ...trials.counts });
+    console.table({ ...workload.counts, ...trials.counts, ...kits.counts });
     console.table(
       Object.fromEntries(
         Object.entries(usage)
@@ -85,7 +87,7 @@ describeWithCluster(`under faults, with --seed ${seed} --minutes ${minutes}`, cl
     const starts = pods.reduce((sum, pod) => sum + pod.starts, 0);
     expect(workload.counts.objects).toBeGreaterThan(0);
     expect(workload.counts.denied).toBeGreaterThan(0);
-    expect(Object.values(trials.counts)).not.toContain(0);
+    expect(Object.values({ ...trials.counts, ...kits.counts })).not.toContain(0);
     expect(starts).toBeGreaterThan(pods.length);
     expect(logged("Certificate issued")).toBeGreaterThan(1);
     const judged = Object.keys(usage).filter(name => minutes < 20 || usage[name].samples >= SETTLED_SAMPLES);

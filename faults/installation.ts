@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { certificatesSecretName, moduleObjects, storeCrd, type Manifest } from "@pepr/manifests";
 import { pluralOf } from "@pepr/sdk/host";
@@ -71,7 +71,8 @@ export class Installation {
   async #install(uuid: string): Promise<string> {
     const read = (file: string): string =>
       readFileSync(new URL(`modules/${uuid}/${file}`, import.meta.url), "utf8");
-    const files = { "package.json": read("package.json") };
+    const names = readdirSync(new URL(`modules/${uuid}`, import.meta.url));
+    const files = Object.fromEntries(names.map(name => [name, read(name)]));
     const { dist, registry } = await buildTestModule(read("pepr.ts"), { files });
     const bundle = readFileSync(join(dist, registry.bundle.file));
     const port = await startService(() =>
@@ -130,5 +131,7 @@ function routedTo(port: number, object: Manifest): object {
   if (object.kind === "Service")
     return { ...object, spec: { type: "ExternalName", externalName: "127.0.0.1" } };
   for (const { clientConfig } of object.webhooks ?? []) clientConfig.service.port = port;
+  const conversion = object.spec?.conversion?.webhook;
+  if (conversion) conversion.clientConfig.service.port = port;
   return object;
 }

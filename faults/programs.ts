@@ -13,7 +13,9 @@ interface Sabotage {
 }
 
 const HOSTS = { admission: "admission-server", watcher: "watcher" };
-const PACKAGES = ["sdk", "runtime", "store", ...Object.values(HOSTS)].map(name => `packages/${name}`);
+const PACKAGES = ["sdk", "engine", "runtime", "store", ...Object.values(HOSTS)].map(
+  name => `packages/${name}`,
+);
 
 /** Copies of the built hosts, so that a long run does not notice later builds. */
 export function hostPrograms(sabotages: Sabotage[]): Record<Role, string> {

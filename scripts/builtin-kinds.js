@@ -1,6 +1,7 @@
-// Writes what `pepr test` knows of the built-in kinds. Run it after `npm run build:js`, for a new Kubernetes.
+// Writes what `pepr test` and the compiler know of the built-in kinds. Run it after `npm run build:js`, for a new Kubernetes.
 // The types come from the API server's OpenAPI documents. Those do not say what becomes of a field that is
 // absent or zero, so a webhook records what the API server makes of objects that leave each field so.
+// A field that was null before and now is not must go into the list in packages/cel/src/evaluate/shapes.ts.
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { createServer } from "node:https";
@@ -9,7 +10,7 @@ import { isDeepStrictEqual } from "node:util";
 import { startControlPlane } from "../packages/control-plane/dist/index.js";
 import { connectCluster, createAuthority, issueCertificate } from "../packages/runtime/dist/index.js";
 
-const FILE = new URL("../packages/testing/src/offline/api-server/builtin-kinds.json", import.meta.url);
+const FILE = new URL("../packages/sdk/src/kinds/builtin-kinds.json", import.meta.url);
 const LEAVES = {
   Quantity: "quantity",
   IntOrString: "intOrString",

@@ -1,6 +1,6 @@
-import { cpSync, readdirSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, describe, expect, inject, test } from "vitest";
+import { beforeAll, describe, expect, inject, onTestFinished, test } from "vitest";
 import { REPOSITORY, temporaryFolder } from "./support/cli.js";
 import {
   bin,
@@ -58,6 +58,33 @@ function newcomersPath(sdk: string, sources: () => Promise<string[]>) {
     expect(await run(module, "npm", "test")).toMatch(/Tests +\d+ passed/);
     await run(module, "npm", "run", "build");
     expect(readJson(module, "dist/registry.json").capabilities[0].name).toBe("hello-pepr");
+  });
+
+  test("makes a module of the policy library, which passes its tests and builds", async () => {
+    // Within the first module it needs no install of its own.
+    await run(
+      module,
+      bin(module, "pepr"),
+      "init",
+      "--name",
+      "library",
+      "--template",
+      "policies",
+      "-s",
+      "--yes",
+    );
+    const library = join(module, "library");
+    onTestFinished(() => rmSync(library, { recursive: true }));
+    expect(await run(library, bin(module, "vitest"), "run")).toMatch(/Tests +2 passed/);
+    await run(library, bin(module, "pepr"), "build");
+    const bundle = readFileSync(
+      join(library, `dist/pepr-${readJson(library, "package.json").pepr.uuid}.js`),
+      "utf8",
+    );
+    expect([/no-floating-tags/.test(bundle), /allowed-registries|sigstore/.test(bundle)]).toEqual([
+      true,
+      false,
+    ]);
   });
 
   needsCluster("runs it under pepr dev --local, which patches one sample and denies one", async () => {

@@ -6,3 +6,4 @@ metadata:
 spec:
   image: nginxinc/nginx-unprivileged:1.27
   replicas: 2
+  hosts: [shop.example.com]

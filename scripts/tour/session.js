@@ -8,8 +8,8 @@ import { json } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { parseAllDocuments } from "yaml";
 
-const ROOT = join(import.meta.dirname, "../..");
-const PEPR = join(ROOT, "packages/cli/dist/bin/pepr.js");
+export const ROOT = join(import.meta.dirname, "../..");
+export const PEPR = join(ROOT, "packages/cli/dist/bin/pepr.js");
 const WAIT_LIMIT_MS = 60_000;
 
 export function readObjects(file) {

@@ -1,6 +1,7 @@
 // `npm start`: the examples at work on a real API server. It prints only what that server answers.
 import { styleText } from "node:util";
 import jsonPatch from "fast-json-patch";
+import { withStoppedModule } from "./prefilter.js";
 import { apiOf, pepr, readObjects, waitFor, withExample } from "./session.js";
 
 const heading = text => console.log(`\n${styleText("bold", text, { stream: process.stdout })}`);
@@ -46,6 +47,25 @@ async function showStore(api, pods) {
   for (const [key, value] of entries) show("green", "saved", `${key} = ${value}`);
 }
 
+async function showPrefilter(api, kubeconfig) {
+  heading(
+    "No pod needed: the rules of examples/restricted-pods are compiled to CEL, and its server is stopped",
+  );
+  const [compliant, privileged] = readObjects("examples/restricted-pods/samples.yaml");
+  const create = pod => api("POST", "/api/v1/namespaces/default/pods", pod);
+  await withStoppedModule("restricted-pods", kubeconfig, async () => {
+    const refusal = await waitFor("the server to end", async () => {
+      const { body } = await create(privileged);
+      return /failed calling webhook "[^"]*"/.exec(body.message)?.[0];
+    });
+    const { body } = await waitFor("the compliant Pod", () =>
+      create(compliant).then(reply => reply.ok && reply),
+    );
+    show("green", "stored", `Pod ${body.metadata.name}, by the API server alone`);
+    show("red", "refused", `Pod ${privileged.metadata.name}: ${refusal}`);
+  });
+}
+
 async function showPolicy(api, kubeconfig) {
   heading("Policy for many teams: examples/image-policy comes to a cluster that already breaks it");
   const [namespace, pod] = readObjects("examples/image-policy/setup.yaml");
@@ -88,16 +108,14 @@ async function showPolicy(api, kubeconfig) {
 
 async function showOperator(api, kubeconfig) {
   heading("An operator: examples/webapp-operator runs each WebApp as a Deployment and a Service");
-  const [crd, catalog] = readObjects("examples/webapp-operator/setup.yaml");
+  const [catalog] = readObjects("examples/webapp-operator/setup.yaml");
   const [app] = readObjects("examples/webapp-operator/samples.yaml");
   const { name, namespace } = app.metadata;
   const apps = `/apis/example.com/v1/namespaces/${namespace}/webapps`;
   const deployment = `/apis/apps/v1/namespaces/${namespace}/deployments/${name}`;
   const entry = `/api/v1/namespaces/${catalog.metadata.name}/configmaps/${name}.${namespace}`;
   const read = async path => (await api("GET", path)).body;
-  await api("POST", "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", crd);
   await api("POST", "/api/v1/namespaces", catalog);
-  await waitFor("the CRD", async () => (await api("GET", apps)).ok);
 
   await withExample("webapp-operator", kubeconfig, async () => {
     await api("POST", apps, app);
@@ -106,6 +124,7 @@ async function showOperator(api, kubeconfig) {
       async () => (await read(`${apps}/${name}`)).status?.conditions?.[0],
     );
     for (const path of [deployment, `/api/v1/namespaces/${namespace}/services/${name}`, entry]) {
+      await waitFor(path, async () => (await api("GET", path)).ok);
       const { kind, metadata } = await read(path);
       show("green", "created", `${kind} ${metadata.namespace}/${metadata.name}`);
     }
@@ -116,12 +135,13 @@ async function showOperator(api, kubeconfig) {
     await waitFor("the repair", async () => (await read(deployment)).spec.replicas !== edited.replicas);
     show("green", "repaired", `it has ${(await read(deployment)).spec.replicas} again`);
 
-    const { finalizers } = (await api("DELETE", `${apps}/${name}`)).body.metadata;
-    show("yellow", "deleted", `WebApp ${name}, which waits for ${finalizers}`);
-    for (const path of [entry, `${apps}/${name}`]) {
-      await waitFor("the finalizer", async () => (await read(path)).code === 404);
-      show("green", "gone", (await read(path)).message);
-    }
+    const old = await read(`${apps.replace("/v1/", "/v1alpha1/")}/${name}`);
+    show("cyan", "converted", `as ${old.apiVersion}, the WebApp has size ${old.spec.size}`);
+
+    await api("DELETE", `${apps}/${name}`);
+    show("yellow", "deleted", `WebApp ${name}`);
+    await waitFor("the removal of its catalog entry", async () => (await read(entry)).code === 404);
+    show("green", "gone", (await read(entry)).message);
   });
 }
 
@@ -129,6 +149,7 @@ try {
   await withExample("hello-pepr", undefined, async kubeconfig => {
     const api = apiOf(kubeconfig);
     await showStore(api, await showAdmission(api));
+    await showPrefilter(api, kubeconfig);
     await showPolicy(api, kubeconfig);
     await showOperator(api, kubeconfig);
   });

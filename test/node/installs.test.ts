@@ -1,4 +1,4 @@
-import { cpSync } from "node:fs";
+import { appendFileSync, cpSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, beforeEach, describe, expect, it } from "vitest";
 import { REPOSITORY, temporaryFolder } from "../support/cli.js";
@@ -8,6 +8,9 @@ const PODS = "/api/v1/namespaces/pepr-demo/pods";
 const WEB_APPS = "/apis/example.com/v1/namespaces/default/webapps";
 const CATALOG = "/api/v1/namespaces/webapp-catalog/configmaps";
 const STORE = "/apis/pepr.dev/v1/namespaces/pepr-system/peprstores/pepr-hello-pepr-store";
+
+/** The example needs none, and these tests also cover what becomes of a finalizer. */
+const FINALIZE = "When(WebApp).IsCreatedOrUpdated().Watch(() => {}).Finalize(() => {});\n";
 
 const EXAMPLES = ["hello-pepr", "webapp-operator"];
 const folders = Object.fromEntries(EXAMPLES.map(uuid => [uuid, temporaryFolder()]));
@@ -20,6 +23,7 @@ beforeAll(async () => {
   await forBoth(async (uuid, folder) => {
     const filter = (path: string) => !/\/(node_modules|dist|test)$/.test(path);
     cpSync(join(REPOSITORY, "examples", uuid), folder, { recursive: true, filter });
+    if (uuid === "webapp-operator") appendFileSync(join(folder, "capabilities/operator.ts"), FINALIZE);
     await run(["pepr", "build", "--no-type-check"], folder);
   });
   await run(["kubectl", "apply", "-f", "setup.yaml"], folders["webapp-operator"]);
@@ -52,14 +56,14 @@ async function createWebApp(name: string) {
   await expect
     .poll(() => api("GET", `${WEB_APPS}/${name}`))
     .toHaveProperty("status.conditions.0.status", "True");
-  expect(await exists(`${CATALOG}/${name}.default`)).toBe(true);
+  await expect.poll(() => exists(`${CATALOG}/${name}.default`)).toBe(true);
 }
 
 async function expectOperatorToWork(name: string) {
   await createWebApp(name);
   await api("DELETE", `${WEB_APPS}/${name}`);
   await expect.poll(() => exists(`${WEB_APPS}/${name}`)).toBe(false);
-  expect(await exists(`${CATALOG}/${name}.default`)).toBe(false);
+  await expect.poll(() => exists(`${CATALOG}/${name}.default`)).toBe(false);
 }
 
 /** kube-proxy routes a Service a moment after its pods are ready. Only `pepr deploy` allows for that itself. */

@@ -3,7 +3,13 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
 
-const CONDA_PACKAGES = { helm: "kubernetes-helm", kubectl: "kubernetes-client", crane: "crane", opa: "opa" };
+const CONDA_PACKAGES = {
+  helm: "kubernetes-helm",
+  kubectl: "kubernetes-client",
+  crane: "crane",
+  cosign: "cosign=3",
+  opa: "opa",
+};
 
 /**
  * The path of a program: from PATH, from where `test/node/single-node install` puts it, or newly

@@ -29,6 +29,7 @@ export function typeProblems(sources: Record<string, string>, more: ts.CompilerO
     paths: {
       pepr: [join(ROOT, "packages/sdk/src/index.ts")],
       "pepr/testing": [join(ROOT, "packages/testing/src/index.ts")],
+      "pepr/policies": [join(ROOT, "packages/policies/src/index.ts")],
       "@pepr/sdk/host": [join(ROOT, "packages/sdk/src/host.ts")],
       "@pepr/*": [join(ROOT, "packages/*/src/index.ts")],
     },

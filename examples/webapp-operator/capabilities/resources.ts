@@ -1,40 +1,61 @@
-import { type a, sdk } from "pepr";
-import type { WebApp } from "./webapp";
+import type { a } from "pepr";
+import type { WebApp } from "../api/v1/webapp_types";
 
 const labelsOf = (app: WebApp) => ({ "example.com/webapp": app.metadata!.name! });
 
-/** The owner reference has Kubernetes delete the object with its WebApp, and tells `Owns` whom to reconcile. */
-const ownedBy = (app: WebApp) => ({
-  name: app.metadata!.name,
-  namespace: app.metadata!.namespace,
-  labels: labelsOf(app),
-  ownerReferences: sdk.getOwnerRefFrom(app, false, true),
-});
-
-export function deploymentOf(app: WebApp): a.Deployment {
-  const { image, replicas, port } = app.spec!;
+export function deploymentOf(app: WebApp, secret?: a.Secret): a.Deployment {
+  const { image, replicas, port = 8080 } = app.spec;
+  // A new version of the Secret changes the template, and so restarts the Pods.
+  const annotations = secret && { "example.com/secret-version": secret.metadata!.resourceVersion! };
+  const envFrom = secret && [{ secretRef: { name: secret.metadata!.name } }];
   return {
-    metadata: ownedBy(app),
+    kind: "Deployment",
+    metadata: { name: app.metadata!.name, labels: labelsOf(app) },
     spec: {
       replicas,
       selector: { matchLabels: labelsOf(app) },
       template: {
-        metadata: { labels: labelsOf(app) },
-        spec: { containers: [{ name: "web", image, ports: [{ containerPort: port }] }] },
+        metadata: { labels: labelsOf(app), annotations },
+        spec: {
+          containers: [{ name: "web", image, envFrom, ports: [{ name: "http", containerPort: port }] }],
+        },
       },
     },
   };
 }
 
+export function isRolledOut({ metadata, spec, status }: a.Deployment): boolean {
+  const { availableReplicas = 0, updatedReplicas = 0, observedGeneration } = status ?? {};
+  const wanted = spec?.replicas ?? 1;
+  return (
+    observedGeneration === metadata?.generation && updatedReplicas === wanted && availableReplicas >= wanted
+  );
+}
+
 export function serviceOf(app: WebApp): a.Service {
   return {
-    metadata: ownedBy(app),
-    spec: { selector: labelsOf(app), ports: [{ port: 80, targetPort: app.spec!.port }] },
+    kind: "Service",
+    metadata: { name: app.metadata!.name, labels: labelsOf(app) },
+    spec: { selector: labelsOf(app), ports: [{ port: 80, targetPort: "http" }] },
   };
 }
 
-/** An owner reference cannot reach into another namespace, so this one needs the finalizer. */
+export function ingressesOf(app: WebApp): a.Ingress[] {
+  const name = app.metadata!.name!;
+  const paths = [{ path: "/", pathType: "Prefix", backend: { service: { name, port: { number: 80 } } } }];
+  return (app.spec.hosts ?? []).map(host => ({
+    kind: "Ingress",
+    metadata: { name: `${name}.${host}` },
+    spec: { rules: [{ host, http: { paths } }] },
+  }));
+}
+
+/** It is in another namespace, where an owner reference cannot reach. */
 export function catalogEntryOf(app: WebApp): a.ConfigMap {
   const host = `${app.metadata!.name}.${app.metadata!.namespace}`;
-  return { metadata: { name: host, namespace: "webapp-catalog" }, data: { url: `http://${host}.svc` } };
+  return {
+    kind: "ConfigMap",
+    metadata: { name: host, namespace: "webapp-catalog" },
+    data: { url: `http://${host}.svc` },
+  };
 }

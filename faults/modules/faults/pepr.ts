@@ -1,4 +1,4 @@
-import { a, Capability, K8s, Log, PeprModule } from "pepr";
+import { a, Capability, defineKind, K8s, Log, PeprModule } from "pepr";
 import packageJson from "./package.json";
 
 // Each callback leaves a trace in the cluster, from which the run can tell that it did its work.
@@ -83,4 +83,32 @@ async function leaveTrace(name: string, trace: string): Promise<void> {
   await K8s(a.Secret).Apply({ metadata: { name, namespace: "faults", annotations: { trace } } });
 }
 
-new PeprModule(packageJson, [capability]);
+const kits = new Capability({ name: "kits", description: "Generates and converts", namespaces: ["kits"] });
+const group = "faults.example.com";
+const Kit = defineKind<{ parts: string[]; note?: string }>({ group, version: "v1", kind: "Kit" });
+const OldKit = defineKind<{ list: string }>({ group, version: "v1beta1", kind: "Kit" });
+
+kits
+  .When(Kit)
+  .IsCreatedOrUpdated()
+  .WithLabel("wanted")
+  .Generate([a.Secret], ({ metadata, spec }) =>
+    spec.parts.map(part => ({
+      metadata: { name: `${metadata!.name}-${part}`, namespace: "parts" },
+      stringData: { part },
+    })),
+  );
+
+// The old version has no field for the note, so an annotation carries it.
+kits.Convert(OldKit, Kit, {
+  down: ({ metadata, spec }) => ({
+    metadata: { ...metadata, annotations: { note: spec.note! } },
+    spec: { list: spec.parts.join() },
+  }),
+  up: ({ metadata, spec }) => ({
+    metadata: { ...metadata, annotations: {} },
+    spec: { parts: spec.list.split(","), note: metadata!.annotations?.note },
+  }),
+});
+
+new PeprModule(packageJson, [capability, kits]);

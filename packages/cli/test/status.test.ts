@@ -316,8 +316,15 @@ function moduleStatus(cluster: Cluster) {
     await change(`${SYSTEM}/secrets/pepr-shop-api-path`, { data: { value: btoa("Not A Path") } });
     // The log has the same message from the test that narrowed the role, so wait for this cause.
     await hosts["admission"].waitFor(/lower-case/);
-    const { stdout } = await pepr(["status"], { env: env() });
-    expect(stdout).toMatch(/ok +bindings +The admission pods report no binding/);
+    // A pod looks at its kinds once a minute, and may have done so while an earlier test had removed one.
+    const stdout = await vi.waitFor(
+      async () => {
+        const { stdout } = await pepr(["status"], { env: env() });
+        expect(stdout).toMatch(/ok +bindings +The admission pods report no binding/);
+        return stdout;
+      },
+      { timeout: 90_000, interval: 2000 },
+    );
     expect(stdout).toMatch(/problem +health +pepr-shop-0, pepr-shop-1: degraded certificate: .* lower-case/);
     expect(stdout).toMatch(/problem +webhooks +.* the path is not the one/);
   });

@@ -1,6 +1,6 @@
 import type { AdmissionRequest } from "@pepr/sdk";
-import { addressOf, modesIn, namesOfRule, rulesByName, rulesExceptedBy } from "@pepr/sdk/host";
-import type { BindingRecord, LiveBinding, ModeSetting, ModuleSettings, NamedRule } from "@pepr/sdk/host";
+import { modeSettingsOf, addressOf, modesIn, rulesByName, rulesExceptedBy } from "@pepr/sdk/host";
+import type { BindingRecord, LiveBinding, ModuleSettings, NamedRule } from "@pepr/sdk/host";
 import type { PolicyException, ValidationMode } from "@pepr/sdk/host";
 import { ExceptionIndex } from "./rules/exception-index.js";
 import { PatternMap } from "./rules/pattern-map.js";
@@ -50,7 +50,7 @@ export class ModuleEnforcement implements Enforcement {
   }
 
   mayBeOff(rule: LiveBinding): boolean {
-    return !rule.binding.isFinalize && settingsOf(rule, this.#settings).flatMap(modesIn).includes("off");
+    return !rule.binding.isFinalize && modeSettingsOf(rule, this.#settings).flatMap(modesIn).includes("off");
   }
 
   modeOf(rule: LiveBinding, request: AdmissionRequest): ValidationMode {
@@ -64,14 +64,8 @@ export function modeOf(rule: LiveBinding, settings: Modes, namespace = ""): Vali
   return compileModes(rule, settings)(namespace);
 }
 
-/** The strongest first: the config beats the code, and in each the rule beats its capability. */
-function settingsOf({ record, capability }: LiveBinding, { modes }: Modes): ModeSetting[] {
-  const names = [...namesOfRule(record), capability.name].filter(name => Object.hasOwn(modes, name));
-  return [...names.map(name => modes[name]!), record.validate?.mode ?? "enforce"];
-}
-
 function compileModes(rule: LiveBinding, settings: Modes): (namespace: string) => ValidationMode {
-  const layers = settingsOf(rule, settings).map(setting => {
+  const layers = modeSettingsOf(rule, settings).map(setting => {
     const byNamespace = new PatternMap<ValidationMode>();
     const entries = Object.entries(typeof setting === "string" ? { "*": setting } : setting);
     for (const [pattern, mode] of entries) byNamespace.set(pattern, mode);

@@ -1,4 +1,4 @@
-import { enforcementWarnings, routeOf } from "@pepr/sdk/host";
+import { conversionsOf, enforcementWarnings, PREFILTER_ANNOTATION, routeOf } from "@pepr/sdk/host";
 import type { Registry } from "@pepr/sdk/host";
 import { EARLIER } from "./earlier-version.js";
 import { exceptionObjects } from "./exception-objects.js";
@@ -6,6 +6,7 @@ import {
   both,
   choose,
   concat,
+  equals,
   evaluate,
   format,
   isEmpty,
@@ -18,6 +19,7 @@ import type { Expression } from "./expression.js";
 import { featuresOn } from "./features.js";
 import { conditionsUnderHelm } from "./helm-record.js";
 import { POD_ROLES } from "./images.js";
+import { moduleCrds } from "./module-crds.js";
 import type { Blueprint, Manifest } from "./object.js";
 import { paramsConfigMap } from "./params.js";
 import { accessControl, rbacWarnings } from "./rbac.js";
@@ -34,6 +36,13 @@ export function blueprints(release: Release, values: Values): Blueprint[] {
   const packed = release.bakedDigest ? undefined : packModule(release);
   return [
     ...sharedObjects(values),
+    ...moduleCrds(registry).map(object => ({
+      file: `crd-${object.metadata.name}`,
+      // The value is missing after `helm upgrade --reuse-values` from a chart that did not have it.
+      when: not(equals(valuesAt(".Values", values).installCRDs, "false")),
+      isKept: true as const,
+      object,
+    })),
     ...accessControl(registry, values),
     ...secrets(registry.module.uuid, values, packed),
     ...paramsConfigMap(registry, values),
@@ -53,7 +62,16 @@ export function moduleObjects(release: Release, values = releaseValues(release))
 export function releaseWarnings(release: Release): string[] {
   const aboutSize = release.bakedDigest ? [] : sizeWarnings(packModule(release));
   const { module, capabilities } = release.registry;
-  return [...enforcementWarnings(module, capabilities), ...rbacWarnings(release.registry), ...aboutSize];
+  const cannotConvert =
+    conversionsOf(release.registry).length > 0 && !releaseValues(release).admission.enabled;
+  return [
+    ...enforcementWarnings(module, capabilities),
+    ...rbacWarnings(release.registry),
+    ...aboutSize,
+    ...(cannotConvert
+      ? ["The admission pods serve Convert, and admission.enabled is false. Set it to true."]
+      : []),
+  ];
 }
 
 export function sharedObjects(values: Values): Blueprint[] {
@@ -99,6 +117,11 @@ function webhooks(registry: Registry, values: Values): Blueprint[] {
       ...conditionsUnderHelm(webhook, failurePolicy),
     };
   };
+  const prefiltered = choose(
+    featuresOn(values).prefilter,
+    { [PREFILTER_ANNOTATION]: registry.bundle.sha256 },
+    {},
+  );
   const blueprint = (file: string, when: Expression, configuration: WebhookConfiguration): Blueprint => ({
     file,
     when,
@@ -107,7 +130,7 @@ function webhooks(registry: Registry, values: Values): Blueprint[] {
       metadata: {
         ...configuration.metadata,
         labels: merge(configuration.metadata.labels!, admission.webhookLabels),
-        annotations: optional(admission.webhookAnnotations),
+        annotations: optional(merge(prefiltered, admission.webhookAnnotations)),
       },
       webhooks: configuration.webhooks.map(one => withValues(one, routeOf(configuration.kind, one.name))),
     },

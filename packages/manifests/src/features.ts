@@ -6,9 +6,14 @@ import type { Values } from "./values.js";
 /** Each is empty unless its feature is on. */
 export function featuresOn(
   values: Values,
-): Record<"reports" | "podTemplates" | "clusterExceptions", Expression> {
-  const { reports, podTemplates, clusterExceptions } = valuesAt(".Values", values);
-  return { reports, podTemplates: both(podTemplates, not(equals(podTemplates, "off"))), clusterExceptions };
+): Record<"reports" | "podTemplates" | "clusterExceptions" | "prefilter", Expression> {
+  const { reports, podTemplates, clusterExceptions, prefilter } = valuesAt(".Values", values);
+  return {
+    reports,
+    podTemplates: both(podTemplates, not(equals(podTemplates, "off"))),
+    clusterExceptions,
+    prefilter,
+  };
 }
 
 /** The variable by which the values reach the pods. A module that uses no feature goes without. */
@@ -17,16 +22,26 @@ export function featureVariables(
   module: ModuleSettings,
   values: Values,
 ): Expression | object[] {
-  if (role === "watcher") return [];
-  const { reports, podTemplates, clusterExceptions, nameRules } = valuesAt(".Values", values);
+  const { reports, podTemplates, clusterExceptions, nameRules, prefilter } = valuesAt(".Values", values);
   const features = {
     clusterExceptions: either(clusterExceptions, false),
     ...(role === "scanner"
       ? { reports }
-      : { podTemplates: either(podTemplates, false), nameRules: either(nameRules, false) }),
+      : {
+          podTemplates: either(podTemplates, false),
+          nameRules: either(nameRules, false),
+          prefilter: either(prefilter, false),
+        }),
   };
   const variables = [{ name: "PEPR_FEATURES", value: envJson(features) }];
-  if (role === "scanner" || module.clusterExceptions || module.nameRules || module.podTemplates)
+  if (
+    role === "scanner" ||
+    module.clusterExceptions ||
+    module.nameRules ||
+    module.podTemplates ||
+    module.prefilter
+  )
     return variables;
-  return choose(either(clusterExceptions, either(nameRules, featuresOn(values).podTemplates)), variables, []);
+  const switches = [clusterExceptions, nameRules, prefilter, featuresOn(values).podTemplates];
+  return choose(switches.reduce(either), variables, []);
 }

@@ -2,6 +2,7 @@ import { resourceName, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
 import { moduleObjects } from "./blueprints.js";
 import { CHART_VERSION, helmChart, SHARED_CHART, sharedChart } from "./chart.js";
 import { ROLES } from "./images.js";
+import { isModuleCrd } from "./module-crds.js";
 import { UUID_LABEL, type Manifest } from "./object.js";
 import { withinZarfLimit, zarfName, type Release } from "./release.js";
 import { releaseValues, type Values } from "./values.js";
@@ -24,6 +25,12 @@ const SHARED_WARNING = `#
 # with --no-shared to leave those two out.
 `;
 
+const CRDS_WARNING = `#
+# WARNING: \`kubectl delete -f\` on this file deletes the module's CRDs, and every object of their kinds.
+# \`pepr destroy\` leaves them.
+`;
+
+const crdsPath = ({ registry }: Release): string => `pepr-crds-${registry.module.uuid}.yaml`;
 const yamlPath = ({ registry }: Release): string => `pepr-module-${registry.module.uuid}.yaml`;
 const chartPath = ({ registry }: Release): string => `${registry.module.uuid}-chart`;
 
@@ -31,12 +38,28 @@ const chartPath = ({ registry }: Release): string => `${registry.module.uuid}-ch
 export function releaseFiles(release: Release, zarf: ZarfForm = "manifest"): Files {
   const values = releaseValues(release);
   const objects = moduleObjects(release, values);
-  const { installs, files } = zarf === "chart" ? zarfChart(release) : zarfManifest(release, objects);
+  const yamls = yamlFiles(release, values, objects);
+  const { installs, files } =
+    zarf === "chart" ? zarfChart(release) : zarfManifest(release, objects, Object.keys(yamls));
   return {
-    [yamlPath(release)]: header(values) + documents(objects),
+    ...yamls,
     ...inFolder(chartPath(release), helmChart(release)),
     "zarf.yaml": zarfPackage(release, values, installs),
     ...files,
+  };
+}
+
+/** Without the shared objects the module's file is safe to delete, so its CRDs then have a file of their own. */
+function yamlFiles(release: Release, values: Values, objects: Manifest[]): Files {
+  const crds = objects.filter(isModuleCrd);
+  if (values.sharedObjects || crds.length === 0)
+    return {
+      [yamlPath(release)]: header(values) + (crds.length > 0 ? CRDS_WARNING : "") + documents(objects),
+    };
+  const crdsHeader = "# Written by `pepr build`. Install it first, with `kubectl apply --server-side -f`.\n";
+  return {
+    [crdsPath(release)]: crdsHeader + CRDS_WARNING + documents(crds),
+    [yamlPath(release)]: header(values) + documents(objects.filter(object => !isModuleCrd(object))),
   };
 }
 
@@ -69,13 +92,12 @@ function zarfChart(release: Release): ZarfContents {
  * Zarf wraps manifests in a Helm release, which fails on a CRD that exists. So the CRD goes in a chart that
  * looks first. The rest stays under `manifests`, whose release has the name that Pepr's package gave it.
  */
-function zarfManifest(release: Release, objects: Manifest[]): ZarfContents {
-  const manifests = (file: string): object[] => [
-    { name: zarfName(release), namespace: SYSTEM_NAMESPACE, files: [file] },
+function zarfManifest(release: Release, objects: Manifest[], yamls: string[]): ZarfContents {
+  const manifests = (...files: string[]): object[] => [
+    { name: zarfName(release), namespace: SYSTEM_NAMESPACE, files },
   ];
   const own = objects.filter(({ kind, metadata }) => kind === "Namespace" || metadata.labels?.[UUID_LABEL]);
-  if (own.length === objects.length)
-    return { installs: { manifests: manifests(yamlPath(release)) }, files: {} };
+  if (own.length === objects.length) return { installs: { manifests: manifests(...yamls) }, files: {} };
 
   const file = `zarf/${yamlPath(release)}`;
   const shared = {

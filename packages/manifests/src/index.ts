@@ -2,6 +2,7 @@ export { moduleObjects, releaseWarnings } from "./blueprints.js";
 export { exceptionObjects } from "./exception-objects.js";
 export { releaseFiles, type ZarfForm } from "./files.js";
 export * from "./images.js";
+export { conversionThrough, isModuleCrd, moduleCrds } from "./module-crds.js";
 export { FINALIZES_ANNOTATION, UUID_LABEL, type Manifest } from "./object.js";
 export { OWNED_KINDS, type OwnedKind } from "./owned-kinds.js";
 export { neededRoles, type Release } from "./release.js";

@@ -33,6 +33,8 @@ export type Blueprint = {
   when?: Expression;
 } & (
   | { isShared?: false; object: OwnedObject }
+  // It holds users' data, so it outlives the module.
+  | { isShared?: false; isKept: true; object: Templated<string> }
   // All modules use it, so a Helm release leaves it out if another has installed it.
   | { isShared: true; object: Templated<string> }
 );

@@ -1,12 +1,13 @@
 import {
-  asksForNamespaceLabels,
+  convertedCrdNames,
+  derivedRights,
   EXCEPTION_KIND,
   kindsToScan,
   namesOf,
   REPORT_KINDS,
   SYSTEM_NAMESPACE,
 } from "@pepr/sdk/host";
-import type { KindRecord, PolicyRule, Registry } from "@pepr/sdk/host";
+import type { PolicyRule, Registry, Right } from "@pepr/sdk/host";
 import { choose, concat, valuesAt } from "./expression.js";
 import { featuresOn } from "./features.js";
 import {
@@ -56,10 +57,32 @@ export function accessControl(registry: Registry, values: Values): Blueprint[] {
     resourceNames: [name],
     verbs: [...FOLLOW, "patch"],
   };
+  const rights = derivedRights(registry);
+  // A Role needs its namespace to exist, which a module that may do everything anyway need not wait for.
+  const homeOf = ({ namespace }: Right): string | undefined =>
+    registry.module.rbacMode === "scoped" ? namespace : undefined;
+  const rulesIn = (namespace?: string): PolicyRule[] =>
+    rulesFor(rights.filter(right => homeOf(right) === namespace));
+  const cacheRoles = [...new Set(rights.flatMap(right => homeOf(right) ?? []))]
+    .sort()
+    .flatMap((namespace): Blueprint[] => {
+      const metadata = { ...global, name: namesOf({ uuid }).cacheRolePrefix + namespace, namespace };
+      return [
+        {
+          file: `cache-role-in-${namespace}`,
+          object: { ...ownedType("Role"), metadata, rules: rulesIn(namespace) },
+        },
+        { file: `cache-role-binding-in-${namespace}`, object: binding("Role", metadata) },
+      ];
+    });
   const clusterRules = concat(
     valuesAt(".Values", values).rbac,
-    bindingRules(registry),
-    choose(valuesAt(".Values.admission", values.admission).enabled, [webhookRule], []),
+    rulesIn(),
+    choose(
+      valuesAt(".Values.admission", values.admission).enabled,
+      [webhookRule, ...conversionRules(registry)],
+      [],
+    ),
     choose(featuresOn(values).reports, scannerRules(registry), []),
     choose(featuresOn(values).clusterExceptions, EXCEPTION_RULES, []),
   );
@@ -82,29 +105,35 @@ export function accessControl(registry: Registry, values: Values): Blueprint[] {
       object: { ...ownedType("Role"), metadata: local, rules: ownRules(registry, values) },
     },
     { file: "store-role-binding", object: binding("Role", local) },
+    ...cacheRoles,
   ];
 }
 
-/** The calls that the hosts make on behalf of bindings and caches. */
-function bindingRules(registry: Registry): PolicyRule[] {
+/** One rule for each resource and name. */
+function rulesFor(rights: Right[]): PolicyRule[] {
   const rules = new Map<string, PolicyRule>();
-  const grant = ({ group, plural }: Pick<KindRecord, "group" | "plural">, verbs: string[]): void => {
-    const key = `${group}/${plural}`;
+  for (const { kind, subresource, name, verbs } of rights) {
+    const resource = subresource ? `${kind.plural}/${subresource}` : kind.plural;
+    const key = `${kind.group}/${resource} ${name ?? ""}`;
     const all = new Set([...(rules.get(key)?.verbs ?? []), ...verbs]);
-    rules.set(key, { apiGroups: [group], resources: [plural], verbs: [...all].sort() });
-  };
-
-  for (const { action, kind, owns = [] } of bindingsOf(registry, ["watch", "reconcile", "finalize"])) {
-    grant(kind, action === "finalize" ? [...FOLLOW, "patch"] : FOLLOW);
-    for (const owned of owns) grant(owned, FOLLOW);
-  }
-  for (const { bindings, caches } of registry.capabilities) {
-    for (const kind of caches) grant(kind, FOLLOW);
-    if (bindings.some(asksForNamespaceLabels)) {
-      grant(NAMESPACES, FOLLOW);
-    }
+    rules.set(key, {
+      apiGroups: [kind.group],
+      resources: [resource],
+      ...(name && { resourceNames: [name] }),
+      verbs: [...all].sort(),
+    });
   }
   return [...rules.keys()].sort().map(key => rules.get(key)!);
+}
+
+/** The admission pods keep the `caBundle` and the path of each conversion. */
+function conversionRules(registry: Registry): PolicyRule[] {
+  return convertedCrdNames(registry).map(name => ({
+    apiGroups: ["apiextensions.k8s.io"],
+    resources: ["customresourcedefinitions"],
+    resourceNames: [name],
+    verbs: [...FOLLOW, "patch"],
+  }));
 }
 
 function scannerRules(registry: Registry): PolicyRule[] {
@@ -152,6 +181,8 @@ function ownRules({ module, capabilities }: Registry, values: Values): unknown {
       : [],
     choose(valuesAt(".Values.watcher", values.watcher).enabled, lease, []),
     choose(valuesAt(".Values.admission", values.admission).enabled, fill(names.apiPathSecret), []),
+    // The prefilter is in force only while all pods are of one version.
+    choose(featuresOn(values).prefilter, [rule("", "pods", FOLLOW)], []),
     choose(
       certificateSecret,
       [rule("", "secrets", FOLLOW, [certificateSecret])],

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { needsWatcher } from "@pepr/sdk/host";
+import { conversionsOf, needsWatcher } from "@pepr/sdk/host";
 import type { Action, BindingRecord, JsonObject, Registry } from "@pepr/sdk/host";
 import type { Role } from "./images.js";
 
@@ -35,8 +35,14 @@ export function bindingsOf({ capabilities }: Registry, actions: Action[]): Bindi
   return capabilities.flatMap(({ bindings }) => bindings).filter(({ action }) => actions.includes(action));
 }
 
+/** The watcher then needs the modes and exceptions that the webhooks have. */
+export function mutatesExisting(registry: Registry): boolean {
+  return bindingsOf(registry, ["mutate"]).some(({ mutate }) => mutate?.existing);
+}
+
 /** A module with nothing to do still gets admission pods, in which its own code and its store run. */
 export function neededRoles(registry: Registry): Record<Role, boolean> {
   const watcher = needsWatcher(registry.capabilities);
-  return { admission: !watcher || bindingsOf(registry, ["mutate", "validate"]).length > 0, watcher };
+  const isCalled = bindingsOf(registry, ["mutate", "validate"]).length + conversionsOf(registry).length > 0;
+  return { admission: !watcher || isCalled, watcher };
 }

@@ -164,6 +164,7 @@ export function valuesSchema(registry: Registry): Schema {
     uuid: { description: "The name of the module's objects. Only a new build can change it.", const: name },
     hash: text("The bundle's SHA-256, for information."),
     sharedObjects: flag("Install the namespace and the PeprStore CRD, unless they exist."),
+    installCRDs: flag("Install and upgrade the module's own CRDs, if it has any. An uninstall leaves them."),
     namespace: object("The namespace pepr-system, if this release installs it.", {
       labels: map("Its labels."),
       annotations: map("Its annotations."),
@@ -191,6 +192,7 @@ export function valuesSchema(registry: Registry): Schema {
     ),
     clusterExceptions: setting("clusterExceptions"),
     nameRules: setting("nameRules"),
+    prefilter: setting("prefilter"),
     podTemplates: orFalse(setting("podTemplates")),
     reports: REPORTS,
     params: paramsSchema(registry),

@@ -53,6 +53,7 @@ export interface Values {
   uuid: string;
   hash: string;
   sharedObjects: boolean;
+  installCRDs: boolean;
   namespace: { labels: TextMap; annotations: TextMap };
   imagePullSecrets: string[];
   additionalIgnoredNamespaces: string[];
@@ -64,6 +65,7 @@ export interface Values {
   exceptions: PolicyException[];
   clusterExceptions: boolean;
   nameRules: boolean;
+  prefilter: boolean;
   podTemplates: "off" | "warn" | "enforce" | false;
   reports: boolean | { every?: number | string; api?: ReportApi };
   params: Record<string, JsonObject>;
@@ -76,6 +78,7 @@ const VALUE_NAMES: Record<keyof Values, true> = {
   uuid: true,
   hash: true,
   sharedObjects: true,
+  installCRDs: true,
   namespace: true,
   imagePullSecrets: true,
   additionalIgnoredNamespaces: true,
@@ -87,6 +90,7 @@ const VALUE_NAMES: Record<keyof Values, true> = {
   exceptions: true,
   clusterExceptions: true,
   nameRules: true,
+  prefilter: true,
   podTemplates: true,
   reports: true,
   params: true,
@@ -125,6 +129,7 @@ export function defaultValues(release: Release): Values {
     uuid: resourceName(module.uuid),
     hash: registry.bundle.sha256,
     sharedObjects: !release.omitShared,
+    installCRDs: true,
     namespace: { labels: module.namespaceLabels, annotations: {} },
     imagePullSecrets: release.pullSecrets ?? [],
     additionalIgnoredNamespaces: [],
@@ -136,6 +141,7 @@ export function defaultValues(release: Release): Values {
     exceptions: [],
     clusterExceptions: module.clusterExceptions ?? false,
     nameRules: module.nameRules ?? false,
+    prefilter: module.prefilter ?? false,
     podTemplates: module.podTemplates ?? "off",
     reports: isDeepStrictEqual(module.reports, DEFAULT_REPORTS) || (module.reports ?? false),
     params: Object.fromEntries(

@@ -1,4 +1,11 @@
-import { boundInSeveralVersions, CHANGES_METADATA, IGNORE_LABEL, reachOf, versionOf } from "@pepr/sdk/host";
+import {
+  groupBy,
+  boundInSeveralVersions,
+  CHANGES_METADATA,
+  IGNORE_LABEL,
+  reachOf,
+  versionOf,
+} from "@pepr/sdk/host";
 import {
   isAnyKind,
   judgesCreation,
@@ -159,10 +166,4 @@ function rulesOf(bindings: BindingRecord[]): WebhookRule[] {
       operations: [...new Set(targets.flatMap(({ operations }) => operations))],
     };
   });
-}
-
-function groupBy<T>(items: T[], keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return groups;
 }

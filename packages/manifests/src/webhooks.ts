@@ -1,4 +1,10 @@
-import { namespacesOutsideMainWebhooks, namesOf, routeOf, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
+import {
+  convertedCrdNames,
+  namespacesOutsideMainWebhooks,
+  namesOf,
+  routeOf,
+  SYSTEM_NAMESPACE,
+} from "@pepr/sdk/host";
 import type { ModuleSettings, Registry } from "@pepr/sdk/host";
 import { UUID_LABEL, type Manifest } from "./object.js";
 import { NAME_LABEL, type Requirement } from "./selectors.js";
@@ -85,9 +91,26 @@ export function webhookConfigurations(
         KINDS[action],
         module,
         { ...options, name },
-      ),
+      ).map(webhook => sparingOwnCrdWrites(webhook, registry)),
     };
   });
+}
+
+/** A pod may be unable to review anything until conversions reach it, and for that it must first patch the CRD. */
+function sparingOwnCrdWrites(webhook: Webhook, registry: Pick<Registry, "module" | "capabilities">): Webhook {
+  const names = convertedCrdNames(registry);
+  const reviewsCrds = webhook.rules.some(({ resources }) =>
+    resources.some(resource => ["customresourcedefinitions", "*"].includes(resource.split("/")[0]!)),
+  );
+  if (names.length === 0 || !reviewsCrds) return webhook;
+  const isOwn = [
+    `request.userInfo.username == "system:serviceaccount:${SYSTEM_NAMESPACE}:${namesOf(registry.module).base}"`,
+    'request.operation == "UPDATE"',
+    'request.resource.resource == "customresourcedefinitions"',
+    `request.name in ${JSON.stringify(names)}`,
+  ].join(" && ");
+  const condition = { name: "not-own-conversion", expression: `!(${isOwn})` };
+  return { ...webhook, matchConditions: [...(webhook.matchConditions ?? []), condition] };
 }
 
 function webhooksOf(

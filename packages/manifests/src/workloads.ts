@@ -20,7 +20,7 @@ import { featureVariables } from "./features.js";
 import { hostArguments, MOUNTED_MODULE_DIR, PORT, type PodRole } from "./images.js";
 import { namespacedMetadata, UUID_LABEL, type Blueprint, type OwnedObject } from "./object.js";
 import { ownedType } from "./owned-kinds.js";
-import type { Release } from "./release.js";
+import { mutatesExisting, type Release } from "./release.js";
 import { certificatesSecretName, moduleDigest, type PackedModule } from "./secrets.js";
 import { PORT_NAME, type Values, type WorkloadValues } from "./values.js";
 
@@ -195,8 +195,9 @@ function environment(pods: Workload): Expression {
   const enforced = choose(either(modes, exceptions), [{ name: "PEPR_ENFORCEMENT", value: enforcement }], []);
   const fromValues = [
     choose(additionalIgnoredNamespaces, ignored, []),
-    ...(role === "watcher" ? [] : [enforced]),
-    featureVariables(role, release.registry.module, values),
+    ...(role !== "watcher" || mutatesExisting(release.registry)
+      ? [enforced, featureVariables(role, release.registry.module, values)]
+      : []),
   ];
   return lastOfEach("name", concat(own.env, ...fromValues, required));
 }

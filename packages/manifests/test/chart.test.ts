@@ -163,6 +163,7 @@ describe.skipIf(!helm)("the chart", () => {
         false,
         false,
         false,
+        false,
       ]);
       expect(JSON.stringify(plain)).not.toMatch(/PEPR_FEATURES|report|exception|configmap.*params/i);
     });

@@ -11,7 +11,7 @@ import { REPOSITORY, Running, temporaryFolder } from "../../../test/support/cli.
 import { describeWithCluster } from "../../../test/support/cluster.js";
 import { documentedValues } from "../../../test/support/platform-values.js";
 import { findTool } from "../../../test/support/tools.js";
-import { WRITER } from "../../runtime/src/certificates/registration.js";
+import { WRITER } from "../../runtime/src/certificates/client-config.js";
 import { releaseOf } from "./releases.js";
 
 const HELM = findTool("helm")!;

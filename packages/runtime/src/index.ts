@@ -10,7 +10,7 @@ export { readHostSettings, settingsInForce, type Role } from "./host/settings.js
 export * from "./lease/index.js";
 export { Metrics } from "./metrics/metrics.js";
 export type { Count, Durations } from "./metrics/series.js";
-export { followNamespaces, type NamespaceLabels } from "./module/caches.js";
+export { cacheInformer, cachesIn, followNamespaces, type NamespaceLabels } from "./module/caches.js";
 export { evaluateBundle } from "./module/evaluate.js";
 export { bundleOf, readBuiltModule, type Bundle } from "./module/files.js";
 export type { LoadedModule } from "./module/load.js";

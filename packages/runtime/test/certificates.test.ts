@@ -47,7 +47,15 @@ describeWithCluster("in-cluster credentials, with the generated RBAC", cluster =
       const informers = new Informers(client, { log: Log });
       const readiness = new Readiness();
       const served = [];
-      const host = { name, role, settings, cluster: client, informers, readiness };
+      const host = {
+        name,
+        role,
+        registry: { capabilities: [] },
+        settings,
+        cluster: client,
+        informers,
+        readiness,
+      };
       const started = keepCredentials(host, secret, credentials => served.push(credentials));
       stops.push(() => (informers.stop(), client.close()));
       return { served, started, readiness, settings };

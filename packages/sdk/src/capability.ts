@@ -2,17 +2,17 @@ import type { GenericClass, GroupVersionKind } from "kubernetes-fluent-client";
 import type { Binding } from "./bindings/binding.js";
 import type { WhenSelector } from "./bindings/chain-types.js";
 import { selectEvent } from "./bindings/chain.js";
-import { resolveKind } from "./bindings/kinds.js";
-import { kindKey, kindRecord } from "./registry/kind-record.js";
 import { scheduleRecord, type Schedule } from "./bindings/schedule.js";
+import { defineConversion, type Conversion, type Converters } from "./custom/conversion.js";
 import type { CapabilityCfg, CapabilityExport } from "./definition.js";
 import { cacheHandle } from "./handles/cache-handle.js";
-import type { KindCache } from "./handles/cache.js";
+import { cacheKey, cacheRecord } from "./handles/cache-record.js";
+import type { CacheOptions, IndexedCache } from "./handles/cache.js";
 import { storeHandle } from "./handles/store-handle.js";
 import type { PeprStore } from "./handles/store.js";
 import type { DeclareParams, Params, ParamsDefinition } from "./params/params.js";
 import { defineParams, paramsHandle } from "./params/resolve.js";
-import type { KindRecord, PolicyRule, ValidationMode } from "./registry/records.js";
+import type { CacheRecord, PolicyRule, ValidationMode } from "./registry/records.js";
 
 /**
  * A named group of bindings, with a store of its own. Its members work when destructured.
@@ -28,7 +28,8 @@ export class Capability implements CapabilityExport {
   readonly mode: ValidationMode | undefined;
   readonly bindings: Binding[] = [];
   readonly schedules: Schedule[] = [];
-  readonly caches: KindRecord[] = [];
+  readonly caches: CacheRecord[] = [];
+  readonly conversions: Conversion[] = [];
   hasSchedule = false;
   params?: ParamsDefinition;
 
@@ -75,15 +76,34 @@ export class Capability implements CapabilityExport {
   };
 
   /**
-   * Keeps all objects of a kind in memory, for callbacks to read with no API call.
+   * Keeps objects of a kind in memory, for callbacks to read with no API call. With no options it keeps all.
    * @example
    * const ingresses = Cache(a.Ingress);
    * When(a.Ingress).IsCreated().Validate(request => checkUniqueHosts(request, ingresses.list()));
    */
-  Cache = <T extends GenericClass>(model: T, kind?: GroupVersionKind): KindCache<InstanceType<T>> => {
-    const record = kindRecord(resolveKind(model, kind));
-    if (!this.caches.some(known => kindKey(known) === kindKey(record))) this.caches.push(record);
-    return cacheHandle(record);
+  Cache = <T extends GenericClass, Index extends string = never>(
+    model: T,
+    options?: CacheOptions<InstanceType<T>, Index>,
+  ): IndexedCache<InstanceType<T>, Index> => {
+    const record = cacheRecord(model, options);
+    if (!this.caches.some(known => cacheKey(known) === cacheKey(record))) this.caches.push(record);
+    return cacheHandle(record, options?.indexes);
+  };
+
+  /**
+   * Converts a custom resource between two of its versions, whenever the API server asks.
+   * @example
+   * Convert(OldWebApp, WebApp, {
+   *   up: ({ spec }) => ({ spec: { replicas: spec.size } }),
+   *   down: ({ spec }) => ({ spec: { size: spec.replicas } }),
+   * });
+   */
+  Convert = <Old extends GenericClass, New extends GenericClass>(
+    older: Old,
+    newer: New,
+    converters: Converters<InstanceType<Old>, InstanceType<New>>,
+  ): void => {
+    this.conversions.push(defineConversion(older, newer, converters));
   };
 
   /**

@@ -2,9 +2,10 @@
 import type { AdmissionRequest, MutateResponse, ValidateResponse } from "./admission/protocol.js";
 import type { Binding } from "./bindings/binding.js";
 import type { Schedule } from "./bindings/schedule.js";
+import type { Conversion } from "./custom/conversion.js";
 import type { ParamsDefinition } from "./params/params.js";
 import type { PackageJSON } from "./registry/config.js";
-import type { KindRecord, PolicyRule, ValidationMode } from "./registry/records.js";
+import type { CacheRecord, PolicyRule, ValidationMode } from "./registry/records.js";
 
 /**
  * What describes a capability.
@@ -30,7 +31,8 @@ export interface CapabilityExport extends CapabilityCfg {
   bindings: Binding[];
   hasSchedule: boolean;
   schedules?: Schedule[];
-  caches?: KindRecord[];
+  caches?: CacheRecord[];
+  conversions?: Conversion[];
   params?: ParamsDefinition;
 }
 

@@ -2,8 +2,20 @@
 
 export { subjectOf } from "./admission/request.js";
 export { SecretCodec, type SecretData } from "./admission/secret-codec.js";
-export { isTerminalError } from "./bindings/binding.js";
+export { isTerminalError, type Link } from "./bindings/binding.js";
+export { noteContextUses } from "./bindings/context-uses.js";
 export { scheduleRecord } from "./bindings/schedule.js";
+export { kindOfInstance } from "./bindings/kinds.js";
+export { indexValues } from "./handles/cache-handle.js";
+export {
+  cacheKey,
+  cacheScope,
+  isCached,
+  LABEL_KEY,
+  LABEL_VALUE,
+  PLAIN_NAME,
+} from "./handles/cache-record.js";
+export type { CacheIndex, CacheSource } from "./handles/cache.js";
 export { runAsCall, type CallContext } from "./handles/call-context.js";
 export { asDryRun, isDryRun } from "./handles/dry-run.js";
 export { failureFields, failureMessage } from "./handles/failure.js";
@@ -14,7 +26,9 @@ export { MemoryStore } from "./handles/memory-store.js";
 export { addStandardMetrics, type MetricsBackend, type MetricType } from "./handles/metrics-backend.js";
 export { asRehearsal } from "./handles/rehearsal.js";
 export type { StoreArea } from "./handles/store.js";
+export { conversionsOf, convertedCrdNames, Converter } from "./custom/converter.js";
 export type { ModuleDefinition } from "./definition.js";
+export { groupBy } from "./objects/group-by.js";
 export * from "./objects/holds.js";
 export {
   cloneJson,
@@ -27,10 +41,14 @@ export {
 } from "./objects/json.js";
 export { FINALIZER, namesOf, pluralOf, resourceName, SYSTEM_NAMESPACE } from "./objects/names.js";
 export * from "./objects/kube-object.js";
+export { canonicalQuantity } from "./objects/quantity-text.js";
 export { isClusterScoped } from "./objects/scope.js";
 export { REPORT_KINDS, REPORT_LABEL } from "./objects/reports.js";
 export type { ParamsDefinition } from "./params/params.js";
 export { paramProblems, parseParamsText, resolveParams } from "./params/resolve.js";
+export { readClosure, type Closure } from "./prefilter/closure.js";
+export { PREFILTER_ANNOTATION } from "./prefilter/annotation.js";
+export { holdsHere, PremiseReader, type Reading } from "./prefilter/premises.js";
 export { notSparedCondition } from "./registry/any-kind.js";
 export * from "./registry/exception-objects.js";
 export { DEFAULT_REPORTS } from "./registry/feature-schema.js";
@@ -41,6 +59,7 @@ export {
   addressOf,
   enforcementWarnings,
   exceptionCovers,
+  modeSettingsOf,
   modesIn,
   obstacleTo,
 } from "./registry/exceptions.js";
@@ -51,6 +70,7 @@ export * from "./registry/reach.js";
 export * from "./registry/records.js";
 export { namesOfRule, rulesByName, rulesExceptedBy, type NamedRule } from "./registry/rule-keys.js";
 export { parseEnforcement, parseFeatures, parseSettings, SettingsError } from "./registry/settings.js";
+export * from "./registry/rights.js";
 export * from "./registry/templates.js";
 export * from "./registry/versions.js";
 export type { Logger } from "pino";

@@ -6,6 +6,9 @@ export type { PeprModuleOptions } from "./definition.js";
 export { PeprMutateRequest } from "./admission/mutate-request.js";
 export { PeprValidateRequest } from "./admission/validate-request.js";
 export { TerminalError } from "./bindings/binding.js";
+export { defineKind } from "./custom/define-kind.js";
+export type { CustomResource, KindDefinition, StatusCondition } from "./custom/define-kind.js";
+export type { Converters } from "./custom/conversion.js";
 export { Event, Operation } from "./enums.js";
 export { Log } from "./handles/log.js";
 export { metricsCollector } from "./handles/metrics.js";
@@ -69,7 +72,9 @@ export type {
   Filters,
   FinalizeAction,
   MutateAction,
+  ObjectContext,
   ReconcileResult,
+  Reference,
   ValidateAction,
   WatchLogAction,
 } from "./bindings/binding.js";
@@ -85,10 +90,12 @@ export type {
   WhenSelector,
 } from "./bindings/chain-types.js";
 export type { Schedule, Unit } from "./bindings/schedule.js";
-export type { KindCache } from "./handles/cache.js";
+export type { CacheOptions, IndexedCache, KindCache } from "./handles/cache.js";
 export type { DataReceiver, DataStore, PeprStore, Unsubscribe } from "./handles/store.js";
 export type { ImagePullSecret, RegExpFilter, Request, WatchAction, WatchEventArgs } from "./legacy-types.js";
+export type { ImageReference } from "./objects/image.js";
 export type { DeepPartial } from "./objects/json.js";
+export type { Quantity } from "./objects/quantity.js";
 export type { Params } from "./params/params.js";
 export type { ModuleConfig, PackageJSON, WebhookIgnore } from "./registry/config.js";
-export type { ReconcileOptions, ValidateOptions } from "./registry/records.js";
+export type { MutateOptions, ReconcileOptions, ValidateOptions } from "./registry/records.js";

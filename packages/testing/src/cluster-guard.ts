@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -21,9 +21,10 @@ const MAX_REFUSED_PATHS = 20;
 
 /**
  * Points `KUBECONFIG` at a loopback server that passes reads to `cluster` and refuses all else.
- * With no cluster it refuses reads too. It is no sandbox: code can still find other credentials.
+ * With no cluster it refuses reads too. With a function, that answers all. It is no sandbox: code can still find
+ * other credentials.
  */
-export async function guardCluster(cluster?: ClusterClient): Promise<ClusterGuard> {
+export async function guardCluster(cluster?: ClusterClient | RequestListener): Promise<ClusterGuard> {
   // Other users of this machine can reach the port, and must not read with the caller's rights.
   const token = randomUUID();
   const refused = new Map<string, number>();
@@ -34,6 +35,7 @@ export async function guardCluster(cluster?: ClusterClient): Promise<ClusterGuar
     if (!hasPrefix && request.headers.authorization !== `Bearer ${token}`)
       return fail(response, 401, "Unauthorized");
     if (hasPrefix) request.url = request.url!.slice(token.length + 1);
+    if (typeof cluster === "function") return cluster(request, response);
     const path = request.url!.split("?")[0]!;
     if (cluster && request.method === "GET" && !ACTING.test(path))
       return void forward(cluster, request, response);

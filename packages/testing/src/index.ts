@@ -1,7 +1,10 @@
 // For a module's own tests.
 export { review, type Reviewable, type ReviewOptions } from "./review.js";
+export { reconcile, type Reconciled, type ReconcileTestOptions } from "./reconcile/reconcile.js";
+export type { Write } from "./reconcile/memory-api.js";
 export type { BindingOutcome, BindingResult, ReviewResult } from "./result.js";
 export type { KubeObject } from "./object.js";
+export { checkRoundTrip, type RoundTripOptions } from "./round-trip.js";
 export { runModule, type RunningModule, type RunOptions } from "./run/run-module.js";
 export type { LogEntry } from "./run/host-process.js";
 export { startControlPlane, type ControlPlane } from "@pepr/control-plane";

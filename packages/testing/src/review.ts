@@ -8,6 +8,7 @@ import { KindCatalog } from "./offline/kind-catalog.js";
 import { memoryStores, type StoreContents } from "./offline/memory-stores.js";
 import { OfflineCluster } from "./offline/offline-cluster.js";
 import { OfflineReviewer, type ReviewedModule } from "./offline/reviewer.js";
+import { inTurn } from "./offline/turns.js";
 import type { ReviewResult } from "./result.js";
 import { subresourceRequest, type Subresource } from "./review-subresource.js";
 
@@ -40,9 +41,6 @@ export interface ReviewOptions {
 /** Capabilities have no package.json. A test should notice a mutation that throws. */
 const BARE_CONFIG: ModuleConfig = { uuid: "test", onError: "reject" };
 
-// The handles and KUBECONFIG belong to the whole process, so reviews take turns.
-let previous: Promise<unknown> = Promise.resolve();
-
 /**
  * Runs an object through the mutations and then the validations, by the code that the webhooks run.
  * @example expect(await review(policies, pod)).toMatchObject({ allowed: false, messages: ["no team"] });
@@ -52,9 +50,7 @@ export function review<T extends Identifiable>(
   object: T,
   options: ReviewOptions = {},
 ): Promise<ReviewResult<T>> {
-  const result = previous.then(() => reviewNow(subject, object, options));
-  previous = result.catch(() => {});
-  return result as Promise<ReviewResult<T>>;
+  return inTurn(() => reviewNow(subject, object, options)) as Promise<ReviewResult<T>>;
 }
 
 async function reviewNow(
@@ -109,7 +105,7 @@ async function reviewNow(
   }
 }
 
-function moduleOf(subject: Reviewable, config: ReviewOptions["config"]): ReviewedModule {
+export function moduleOf(subject: Reviewable, config: ReviewOptions["config"]): ReviewedModule {
   const { packageJson, capabilities, options } =
     "definition" in subject
       ? subject.definition

@@ -149,7 +149,7 @@ export class Watcher {
 
   #exposeState(plan: Plan, calls: Calls): void {
     const { metrics, readiness } = this.#host;
-    const informers = plan.sources.all;
+    const { informers } = plan;
     for (const informer of informers) {
       const problem = (): string | undefined =>
         informer.lastError?.message ?? (informer.hasSynced ? undefined : "listing");

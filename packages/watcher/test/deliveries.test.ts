@@ -5,6 +5,7 @@ import { describe, expect, it, vi } from "vitest";
 import { Reconciler } from "../src/actions/reconcile.js";
 import { Subscriber } from "../src/actions/subscriber.js";
 import { startWatch } from "../src/actions/watch.js";
+import { KeySources } from "../src/objects/key-sources.js";
 import { View } from "../src/objects/view.js";
 import { Calls } from "../src/work/calls.js";
 import { queueKey } from "../src/work/queue-key.js";
@@ -86,7 +87,11 @@ function lead({ action = "Reconcile", events = ["IsCreatedOrUpdated", "IsDeleted
   for (const live of describeCapabilities([capability]).bindings) {
     const subscriber = new Subscriber(live, new View(live, [], objects));
     if (action === "Watch") startWatch(term, subscriber);
-    else new Reconciler(term, subscriber, queueKey(live.record.kind, setup.strategy)).start([owned]);
+    else {
+      const owning = { ...live, record: { ...live.record, owns: [live.record.kind] } };
+      const keySources = new KeySources(owning, subscriber.view, { following: () => [owned] });
+      new Reconciler(term, subscriber, queueKey(live.record.kind, setup.strategy)).start(keySources);
+    }
   }
   return {
     objects,

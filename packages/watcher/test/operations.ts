@@ -15,7 +15,8 @@ export function operationsTests(cluster: Cluster): void {
     const { start, proxy, module, put, remove, pathOf, namespace } = await scenario(
       cluster,
       context,
-      `maps().Validate(request => request.Approve()).Watch(() => {}).Finalize(() => false);`,
+      `maps().Validate(request => request.Approve()).Watch(() => {}).Finalize(() => false);
+      maps().WithName("absent").Mutate(() => {}, { existing: true });`,
       () => ({ webhookSelectors: true, onError: "ignore" }),
     );
     const faults = await proxy();

@@ -4,6 +4,7 @@ import { finalizeTests } from "./finalize.js";
 import { leadershipTests } from "./leadership.js";
 import { loadTests } from "./load.js";
 import { operationsTests } from "./operations.js";
+import { operatorTests } from "./operator.js";
 import { reconcileTests } from "./reconcile.js";
 import { installSystem } from "./scenario.js";
 import { scheduleTests } from "./schedule.js";
@@ -15,6 +16,7 @@ describeWithCluster("pepr-watcher", cluster => {
   beforeAll(() => installSystem(cluster));
   describe.concurrent("Watch", () => watchTests(cluster));
   describe.concurrent("Reconcile", () => reconcileTests(cluster));
+  describe.concurrent("an operator", () => operatorTests(cluster));
   describe.concurrent("Finalize", () => finalizeTests(cluster));
   describe.concurrent("OnSchedule", () => scheduleTests(cluster));
   describe.concurrent("under load", () => loadTests(cluster));

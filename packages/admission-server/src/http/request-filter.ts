@@ -1,4 +1,5 @@
 import { timingSafeEqual } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Count, Host } from "@pepr/runtime";
 import { Log, metricsCollector, type MutateResponse } from "@pepr/sdk";
 import type { FastifyReply, FastifyRequest } from "fastify";
@@ -40,20 +41,35 @@ export class RequestFilter {
     server.onConnection(() => this.#shedder.noteConnection());
   }
 
-  /** What a request must pass before its body is read: the secret path, readiness, and room to run. */
-  onRequest = (call: WebhookCall, reply: FastifyReply, proceed: () => void): void => {
-    const { server, readiness, registry } = this.#host;
+  /** Turns away a caller that does not know the secret path. */
+  checkPath = (call: WebhookCall, reply: FastifyReply, proceed: () => void): void => {
+    const { server } = this.#host;
     if (!isSecretPath(call.params["*"], server.apiPath)) {
       metricsCollector.alert();
       return void reply.code(401).send("Unauthorized");
     }
     server.connections.markKnown(call.raw.socket);
-    if (!readiness.isReady) return void reply.code(503).send(readiness.problems().join("\n"));
     allowLargeAnswers(call.raw.socket);
-    call.arrivedAt = performance.now();
-    // The API server says it, as in `?timeout=10s`.
-    const seconds = parseInt(call.query.timeout ?? "");
-    call.timeoutMs = (seconds > 0 && seconds <= 30 ? seconds : registry.module.webhookTimeout) * 1000;
+    proceed();
+  };
+
+  /** What a review must pass before its body is read: the secret path, readiness, and room to run. */
+  onRequest = (call: WebhookCall, reply: FastifyReply, proceed: () => void): void =>
+    this.checkPath(call, reply, () => {
+      const { readiness, registry } = this.#host;
+      call.arrivedAt = performance.now();
+      // The API server says it, as in `?timeout=10s`.
+      const seconds = parseInt(call.query.timeout ?? "");
+      call.timeoutMs = (seconds > 0 && seconds <= 30 ? seconds : registry.module.webhookTimeout) * 1000;
+      if (readiness.isReady || !readiness.passesProbes) return this.#queue(call, reply, proceed);
+      // The pod has joined its Service to convert for its own caches, which are about to load.
+      const loaded = Promise.race([readiness.whenReady(), sleep(patienceOf(call))]);
+      void loaded.then(() => this.#queue(call, reply, proceed));
+    });
+
+  #queue(call: WebhookCall, reply: FastifyReply, proceed: () => void): void {
+    const { readiness } = this.#host;
+    if (!readiness.isReady) return void reply.code(503).send(readiness.problems().join("\n"));
     this.#shedder.request({
       bytes: Math.min(Number(call.headers["content-length"] ?? MAX_BODY_BYTES), MAX_BODY_BYTES),
       arrivedAt: call.arrivedAt,
@@ -71,7 +87,7 @@ export class RequestFilter {
         proceed();
       },
     });
-  };
+  }
 
   /** The body of the answer to a request that has been read: from `decide`, if there is room to parse it. */
   async answer(

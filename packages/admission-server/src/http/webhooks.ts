@@ -4,9 +4,11 @@ import { enforcementWarnings, isAdmissionAction } from "@pepr/sdk/host";
 import fastify, { type FastifyError, type FastifyInstance } from "fastify";
 import { followReachability } from "../reachability.js";
 import { Engine, type AdmissionAction, type Decision, type RequestOptions } from "@pepr/engine";
+import { serveConversions } from "../conversion/serve.js";
 import { engineOptionsOf } from "../engine-options.js";
 import { followExceptions } from "../exceptions/follow.js";
 import { writeStates } from "../exceptions/states.js";
+import { keepPrefilter } from "../prefilter/keeper.js";
 import { templateReviewer } from "../templates.js";
 import { formatReview, MAX_BODY_BYTES, parseReview } from "./envelope.js";
 import { RequestFilter, type WebhookCall, type Route } from "./request-filter.js";
@@ -50,11 +52,13 @@ export async function startAdmission(host: Host, module: LoadedModule): Promise<
   }
   const reviewWorkload = templateReviewer(options);
   if (reviewWorkload) serve("templates", "validate", reviewWorkload);
+  serveConversions(app, filter, host, module);
   await app.ready();
   host.server.mountWebhooks(app.routing);
   const served = module.bindings
     .filter(({ record }) => isAdmissionAction(record.action))
     .map(({ record }) => record);
+  keepPrefilter(host, module, settings);
   void followReachability(host, served);
 }
 

@@ -1,5 +1,5 @@
 // What can change the verdict on an object that has not changed itself.
-import { pause, type Host, type LoadedModule } from "@pepr/runtime";
+import { cacheInformer, cachesIn, pause, type Host, type LoadedModule } from "@pepr/runtime";
 import type { Capability } from "@pepr/sdk";
 import { NAMESPACE_KIND, type PolicyException } from "@pepr/sdk/host";
 import type { HostEngineOptions } from "../engine-options.js";
@@ -53,8 +53,7 @@ export async function followTriggers(
   await host.readiness.whenReady();
   let hasStateChanged = false;
   const noteState = (): void => void (hasStateChanged = true);
-  for (const kind of module.capabilities.flatMap(({ caches }) => caches))
-    host.informers!.get(kind).subscribe(noteState);
+  for (const cache of cachesIn(host, module)) cacheInformer(host.informers!, cache).subscribe(noteState);
   for (const capability of module.definition.capabilities)
     (capability as Partial<Capability>).Store?.subscribe(noteState);
   // Subscribing has replayed what the first scan sees anyway.

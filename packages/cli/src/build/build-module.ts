@@ -1,4 +1,5 @@
 import type { ModuleSettings } from "@pepr/sdk/host";
+import { checkDemands } from "../compile/demands.js";
 import { compileModule, type CompiledModule } from "./compile.js";
 import { Describer } from "./describer.js";
 import { openModuleFolder, settingsOf, type ModuleLocation } from "./module-folder.js";
@@ -13,12 +14,14 @@ export interface BuildOptions extends ModuleLocation {
   timeout?: number;
   /** The Helm value `params`, to check against the module's own schemas. */
   params?: Record<string, unknown>;
+  /** Also make ValidatingAdmissionPolicies. What the rules demand is then the caller's to check. */
+  withPolicies?: boolean;
 }
 
 /** Builds a module in memory; `writeModule` saves it. Every fault in the module is a `CliError`. */
 export async function buildModule(options: BuildOptions = {}): Promise<CompiledModule> {
   const folder = openModuleFolder(options);
-  const { typeCheck = true, rbacMode, timeout, params } = options;
+  const { typeCheck = true, rbacMode, timeout, params, withPolicies } = options;
   const settings = {
     ...settingsOf(folder),
     ...(rbacMode && { rbacMode }),
@@ -30,7 +33,13 @@ export async function buildModule(options: BuildOptions = {}): Promise<CompiledM
     typeCheck && checkTypes({ directory: folder.directory, entryFile: folder.entryFile }, ended.signal);
   const describer = new Describer(folder.directory);
   try {
-    const [compiled] = await Promise.all([compileModule(folder, settings, describer, { params }), types]);
+    // Even with the prefilter off, since a Helm value can turn it on.
+    const compile = withPolicies ? { policiesFor: settings } : {};
+    const [compiled] = await Promise.all([
+      compileModule(folder, settings, describer, { params, compile }),
+      types,
+    ]);
+    if (!withPolicies) checkDemands(compiled);
     return compiled;
   } finally {
     ended.abort();

@@ -1,3 +1,4 @@
+import type { Compilation, CompileOptions } from "@pepr/cel";
 import type { CapabilityRecord } from "@pepr/sdk/host";
 import { ChildProgram } from "../child-program.js";
 import { CliError } from "../cli-error.js";
@@ -12,13 +13,19 @@ export interface DescribeJob {
   env: Record<string, string>;
   /** Values to check against each capability's `Params`. */
   params?: Record<string, unknown>;
+  /** Also compile the validations to CEL, which needs their live callbacks. */
+  compile?: Pick<CompileOptions, "policiesFor">;
   timeoutMs: number;
 }
 
+export interface Description {
+  capabilities: CapabilityRecord[];
+  compilation?: Compilation;
+  compilerFailure?: string;
+}
+
 export type DescribeAnswer =
-  | { capabilities: CapabilityRecord[] }
-  | { badParams: string[] }
-  | { failure: { message: string; stack?: string } };
+  Description | { badParams: string[] } | { failure: { message: string; stack?: string } };
 
 /** The child reports an overrun itself, unless the module never yields. This much later it is killed. */
 const KILL_MARGIN_MS = 5000;
@@ -31,7 +38,7 @@ export class Describer {
     this.#program = new ChildProgram(programs.describeModule, { cwd: directory, env });
   }
 
-  async describe(job: Omit<DescribeJob, "timeoutMs">): Promise<CapabilityRecord[]> {
+  async describe(job: Omit<DescribeJob, "timeoutMs">): Promise<Description> {
     const seconds = Number(process.env.PEPR_LOAD_TIMEOUT_SECONDS) || 30;
     let hung = false;
     const timer = setTimeout(
@@ -43,7 +50,7 @@ export class Describer {
     );
     const answer = await this.#program.ask({ ...job, timeoutMs: seconds * 1000 });
     clearTimeout(timer);
-    if (answer && "capabilities" in answer) return answer.capabilities;
+    if (answer && "capabilities" in answer) return answer;
     if (answer && "badParams" in answer)
       throw problemsError("The values have", "bad parameter", answer.badParams);
 

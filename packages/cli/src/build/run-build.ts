@@ -1,4 +1,5 @@
-import { releaseFiles, type ZarfForm } from "@pepr/manifests";
+import { releaseFiles, releaseValues, type ZarfForm } from "@pepr/manifests";
+import { describePrefilter } from "../compile/report.js";
 import { makeImages } from "../image/make-images.js";
 import { buildRelease, writeRelease, type ReleaseOptions } from "../release/release.js";
 import { withProgress } from "../terminal/progress.js";
@@ -35,4 +36,6 @@ export async function runBuild(args: BuildArguments): Promise<void> {
       `Built ${module.uuid} in ${args.output} (capabilities: ${capabilities.length}, bindings: ${bindings})`,
     ),
   );
+  if (releaseValues(release).prefilter)
+    for (const line of describePrefilter(built)) console.log(printableLine(line));
 }

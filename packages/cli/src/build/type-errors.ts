@@ -83,7 +83,7 @@ function errorsOf(program: TypeScript.Program): TypeScript.Diagnostic[] {
 }
 
 /** The Kubernetes client's API classes are more than half of all that the compiler would parse. */
-function withoutApiClasses(host: TypeScript.CompilerHost): TypeScript.CompilerHost {
+export function withoutApiClasses(host: TypeScript.CompilerHost): TypeScript.CompilerHost {
   return {
     ...host,
     getSourceFile: (file, version) =>
@@ -93,7 +93,11 @@ function withoutApiClasses(host: TypeScript.CompilerHost): TypeScript.CompilerHo
   };
 }
 
-function compilerHost(directory: string, options: TypeScript.CompilerOptions): TypeScript.CompilerHost {
+/** It finds the SDK and its libraries as a host will supply them. */
+export function compilerHost(
+  directory: string,
+  options: TypeScript.CompilerOptions,
+): TypeScript.CompilerHost {
   const host = ts.createCompilerHost(options);
   const cache = ts.createModuleResolutionCache(directory, host.getCanonicalFileName, options);
   const cliFile = join(cliDirectory, "index.ts");

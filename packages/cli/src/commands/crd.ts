@@ -38,7 +38,7 @@ const generate = defineCommand({
   examples: [["pepr crd generate", "Write crds/<kind>.yaml for each kind"]],
   async run({ output }) {
     const { generateCrds } = await import("../crd/generate.js");
-    generateCrds(output);
+    await generateCrds(output);
   },
 });
 

@@ -1,6 +1,7 @@
 import type { Command } from "../command.js";
 import { audit } from "./audit.js";
 import { build } from "./build.js";
+import { compile } from "./compile.js";
 import { crd } from "./crd.js";
 import { dev } from "./dev.js";
 import { deploy } from "./deploy.js";
@@ -23,6 +24,7 @@ export const commands: Command[] = [
   init,
   dev,
   build,
+  compile,
   test,
   audit,
   exception,

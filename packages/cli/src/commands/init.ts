@@ -26,15 +26,27 @@ export const init = defineCommand({
       describe: "Names the module's objects in a cluster",
       defaultDescription: "random",
     },
+    template: {
+      choices: ["hello", "policies"],
+      requiresArg: true,
+      describe: "Start from a sample capability, or from the policy library's rules",
+      defaultDescription: "hello",
+    },
     "skip-post-init": { alias: "s", type: "boolean", describe: "Do not run git init, and install nothing" },
     ...yesFlag,
   },
   examples: [
     ["pepr init", "Answer four questions"],
     ["pepr init --name policies --uuid policies --yes", "Take the defaults for the rest"],
+    ["pepr init --template policies", "Start from ready-made rules"],
   ],
-  async run({ name, description, errorBehavior, uuid, yes, skipPostInit }) {
+  async run({ name, description, errorBehavior, uuid, template, yes, skipPostInit }) {
     const { createModule } = await import("../init/create-module.js");
-    await createModule({ given: { name, description, onError: errorBehavior, uuid }, yes, skipPostInit });
+    await createModule({
+      given: { name, description, onError: errorBehavior, uuid },
+      template,
+      yes,
+      skipPostInit,
+    });
   },
 });

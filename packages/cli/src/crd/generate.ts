@@ -1,104 +1,64 @@
-import { dirname, join } from "node:path";
-import ts from "typescript";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { conversionThrough } from "@pepr/manifests";
+import { conversionsOf, resourceName, type ConversionRecord, type ModuleSettings } from "@pepr/sdk/host";
 import { stringify } from "yaml";
+import { bundleModule } from "../build/bundler.js";
+import { Describer } from "../build/describer.js";
+import { openModuleFolder, settingsOf } from "../build/module-folder.js";
 import { CliError } from "../cli-error.js";
 import { writeFiles, type Files } from "../project/files.js";
-import type { Crd } from "./schema.js";
-import { locate } from "./type-schema.js";
-import { readTypesFile, type TypesFile } from "./types-file.js";
+import { warn } from "../terminal/progress.js";
+import { typesFilesIn } from "./api-folder.js";
+import { lostFieldWarnings } from "./conversion-checks.js";
+import { crdsFromTypes } from "./from-types.js";
 
 /** Writes one CRD for each kind under api/, or nothing if any has a fault. */
-export function generateCrds(output: string): void {
-  const byKind = new Map<string, TypesFile[]>();
-  for (const types of readTypesFiles()) {
-    const name = `${types.kind.toLowerCase()}.yaml`;
-    byKind.set(name, [...(byKind.get(name) ?? []), types]);
+export async function generateCrds(output: string): Promise<void> {
+  const { crds, warnings } = crdsFromTypes(process.cwd(), typesFilesIn(process.cwd()), true);
+  if (crds.length === 0) {
+    throw new CliError(
+      "No file in api/<version>/ calls defineKind or has a // Kind: line.",
+      "Start one with pepr crd create.",
+    );
   }
-  if (byKind.size === 0) {
-    throw new CliError("No file in api/<version>/ has a // Kind: line.", "Start one with pepr crd create.");
-  }
+  const module = crds.some(({ spec }) => spec.versions.length > 1) ? await readModule() : undefined;
+  const conversions = module?.conversions ?? [];
+  [...warnings, ...lostFieldWarnings(crds, conversions)].forEach(warn);
 
   const files: Files = {};
   // Kubernetes reads YAML 1.1, in which an unquoted `on` or `no` is a boolean.
   const yamlOptions = { version: "1.1", aliasDuplicateObjects: false } as const;
-  for (const [name, versions] of byKind) files[name] = stringify(crdOf(versions), yamlOptions);
-  writeFiles(output, files);
-  for (const name of byKind.keys()) console.log(`Wrote ${join(output, name)}`);
-}
-
-function readTypesFiles(): TypesFile[] {
-  const paths = ts.sys.readDirectory(process.cwd(), [".ts"], ["**/*.test.ts"], ["api/*/*"]);
-  const program = ts.createProgram(paths, compilerOptions());
-  const [syntaxError] = paths.flatMap(path => program.getSyntacticDiagnostics(program.getSourceFile(path)));
-  if (syntaxError) {
-    const message = ts.flattenDiagnosticMessageText(syntaxError.messageText, " ");
-    throw new CliError(`${locate(syntaxError.file, syntaxError.start)}: ${message}`, "Correct the syntax.");
-  }
-  return paths.flatMap(path => readTypesFile(program.getSourceFile(path)!, program.getTypeChecker()) ?? []);
-}
-
-/** The module's path aliases, with the settings that keep `null` and `undefined` apart. */
-function compilerOptions(): ts.CompilerOptions {
-  const configFile = ts.findConfigFile(process.cwd(), ts.sys.fileExists);
-  const config: unknown = configFile && ts.readConfigFile(configFile, ts.sys.readFile).config;
-  return {
-    ...(configFile && ts.parseJsonConfigFileContent(config, ts.sys, dirname(configFile)).options),
-    target: ts.ScriptTarget.ES2022,
-    lib: ["lib.es2022.d.ts"],
-    module: ts.ModuleKind.ESNext,
-    moduleResolution: ts.ModuleResolutionKind.Bundler,
-    moduleDetection: ts.ModuleDetectionKind.Force,
-    strictNullChecks: true,
-    types: [],
-  };
-}
-
-function crdOf(versions: TypesFile[]): Crd {
-  const first = versions[0]!;
-  for (const other of versions.slice(1)) {
-    const field = (["group", "domain", "kind", "plural", "scope"] as const).find(
-      key => other[key] !== first[key],
+  for (const { spec, ...crd } of crds) {
+    const isConverted = conversions.some(({ to }) => to.group === spec.group && to.kind === spec.names.kind);
+    const conversion = isConverted ? { conversion: conversionThrough(module!.settings) } : {};
+    files[`${spec.names.kind.toLowerCase()}.yaml`] = stringify(
+      { ...crd, spec: { ...spec, ...conversion } },
+      yamlOptions,
     );
-    if (field) {
-      throw new CliError(
-        `${first.path} and ${other.path} differ in their ${field}.`,
-        "Make them agree, or rename a kind.",
-      );
-    }
-    const twin = versions.find(({ version }) => version === other.version)!;
-    if (twin !== other)
-      throw new CliError(`${twin.path} and ${other.path} declare the same kind.`, "Remove one.");
   }
-
-  const { kind, plural, scope } = first;
-  const group = `${first.group}.${first.domain}`;
-  const shortNames = [...new Set(versions.flatMap(({ shortName }) => shortName ?? []))];
-  const stored = storageVersion(versions);
-  return {
-    apiVersion: "apiextensions.k8s.io/v1",
-    kind: "CustomResourceDefinition",
-    metadata: { name: `${plural}.${group}` },
-    spec: {
-      group,
-      names: { kind, plural, singular: kind.toLowerCase(), ...(shortNames.length > 0 && { shortNames }) },
-      scope,
-      versions: versions.map(types => ({
-        name: types.version,
-        served: true,
-        storage: types === stored,
-        schema: { openAPIV3Schema: types.schema },
-        subresources: { status: {} },
-      })),
-    },
-  };
+  writeFiles(output, files);
+  for (const name of Object.keys(files)) console.log(`Wrote ${join(output, name)}`);
 }
 
-/** Never guessed among several: objects lose the fields that the stored version lacks. */
-function storageVersion(versions: TypesFile[]): TypesFile {
-  const chosen = versions.length === 1 ? versions : versions.filter(({ isStorage }) => isStorage);
-  if (chosen.length === 1) return chosen[0]!;
-  throw new CliError(
-    `${versions[0]!.kind} has ${versions.length} versions, and exactly one can be stored.`,
-    `Set storage: true in the details of one of ${versions.map(({ path }) => path).join(", ")}.`,
-  );
+/** Runs the module in the current folder, if there is one, to learn what it converts. */
+async function readModule(): Promise<
+  { settings: ModuleSettings; conversions: ConversionRecord[] } | undefined
+> {
+  if (!existsSync("pepr.ts")) return undefined;
+  const describer = new Describer(process.cwd());
+  try {
+    const folder = openModuleFolder({});
+    const settings = settingsOf(folder);
+    const { code, map } = await bundleModule(folder);
+    const file = join(folder.directory, "dist", `${resourceName(settings.uuid)}.cjs`);
+    const { capabilities } = await describer.describe({ file, code, map, env: settings.env });
+    return { settings, conversions: conversionsOf({ capabilities }) };
+  } catch (error) {
+    // It may import classes that are to be made from these very CRDs.
+    warn(`The module does not build, so the CRDs have none of its conversions: ${(error as Error).message}`);
+    return undefined;
+  } finally {
+    describer.end();
+  }
 }

@@ -2,11 +2,11 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { CliError } from "../cli-error.js";
 import { readText, writeFiles, type Files } from "../project/files.js";
-import { dependenciesOf, findPackageJson } from "../project/package-json.js";
 import { withProgress } from "../terminal/progress.js";
+import { importedIn, nameFor, versionSuffix } from "./class-names.js";
 import { GENERATED_NOTICE, modelSource } from "./model-source.js";
 import { readCrds } from "./read-crds.js";
-import type { Crd, CrdVersion } from "./schema.js";
+import { sdkName } from "./sdk-name.js";
 
 export interface ImportOptions {
   source: string;
@@ -23,7 +23,9 @@ export async function importCrds({ source, output, className, context }: ImportO
       "Give letters and digits, starting with a capital.",
     );
   }
-  const sdk = "@pepr/sdk" in dependenciesOf(findPackageJson(".")) ? "@pepr/sdk" : "pepr";
+  const sdk = sdkName();
+  const earlier = importedIn(output);
+  const notes: string[] = [];
   const files: Files = {};
   await withProgress(`Reading ${source}`, async update => {
     const crds = await readCrds(source, context);
@@ -35,7 +37,9 @@ export async function importCrds({ source, output, className, context }: ImportO
     }
     for (const crd of crds) {
       update(`Generating ${crd.spec.names.kind}`);
-      const name = className ?? distinctName(crd, crds);
+      const name = nameFor(crd, crds, earlier, className);
+      const { group, names } = crd.spec;
+      if (!className && name !== names.kind) notes.push(`The class of ${names.kind}.${group} is ${name}.`);
       for (const version of crd.spec.versions) {
         const model = { crd, version, sdk, className: name + versionSuffix(version, crd) };
         files[`${name.toLowerCase()}-${version.name}.ts`] = await modelSource(model);
@@ -53,20 +57,5 @@ export async function importCrds({ source, output, className, context }: ImportO
   }
   writeFiles(output, files);
   for (const path of paths) console.log(`Wrote ${path}`);
-}
-
-// Kinds are registered by class name, so no two classes of a module may share one.
-
-function distinctName(crd: Crd, all: Crd[]): string {
-  const { kind } = crd.spec.names;
-  const isShared = all.some(other => other !== crd && other.spec.names.kind === kind);
-  return identifier(isShared ? `${kind}.${crd.spec.group}` : kind);
-}
-
-function versionSuffix(version: CrdVersion, crd: Crd): string {
-  return version.storage || crd.spec.versions.length === 1 ? "" : identifier(version.name);
-}
-
-function identifier(text: string): string {
-  return text.replace(/(?:^|[.-]+)(.)/g, (_, initial: string) => initial.toUpperCase());
+  for (const note of notes) console.log(note);
 }

@@ -12,7 +12,9 @@ export interface Model {
 }
 
 /** A TypeScript file with the class for one version of a CRD, ready for `When` and `K8s`. */
-export async function modelSource({ crd, version, className, sdk }: Model): Promise<string> {
+export async function modelSource({ crd, version, className: exported, sdk }: Model): Promise<string> {
+  // CommonJS output calls the global `Object`, which a class of that name would hide.
+  const className = exported === "Object" ? "Object_" : exported;
   const { properties = {}, ...root } = version.schema?.openAPIV3Schema ?? {};
   const { apiVersion: _apiVersion, kind: _kind, metadata, ...fields } = properties;
   // Optional at the top, so that a status update or a patch need not repeat the spec.
@@ -27,7 +29,7 @@ export async function modelSource({ crd, version, className, sdk }: Model): Prom
 import * as pepr from "${sdk}";
 
 export class ${className} extends pepr.kind.GenericKind {${metadataField(metadata)}}
-
+${className === exported ? "" : `export { ${className} as ${exported} };\n`}
 pepr.RegisterKind(${className}, ${JSON.stringify(registration, undefined, 2)});
 
 ${types}`;
@@ -37,7 +39,28 @@ async function interfacesFor(className: string, schema: Schema): Promise<string>
   const input = await prepareInputData(className, JSON.stringify(schema));
   const source = (await generateTypes(input, { source: "", language: "ts", logFn() {} })).join("\n");
   // The root comes first. The generator may have respelled its name.
-  return source.replace(/^export interface \w+/m, `export interface ${className}`);
+  return source
+    .replace(/^export interface \w+/m, `export interface ${className}`)
+    .replace(/^export enum (\w+) \{\n([^]*?)^\}/gm, (_, name: string, members: string) =>
+      literalsFor(name, members),
+    );
+}
+
+/**
+ * In place of an `enum`, which takes no literal and which Node cannot strip. Code that names its members, as
+ * values or as types, still compiles.
+ */
+function literalsFor(name: string, body: string): string {
+  const members = [...body.matchAll(/^\s*(\S+) = (".*"),$/gm)].map(([, key, value]) => [key, value]);
+  return [
+    `export type ${name} = ${members.map(([, value]) => value).join(" | ")};`,
+    `export const ${name} = {`,
+    ...members.map(([key, value]) => `    ${key}: ${value},`),
+    "} as const;",
+    `export declare namespace ${name} {`,
+    ...members.map(([key, value]) => `    type ${key} = ${value};`),
+    "}",
+  ].join("\n");
 }
 
 /** A CRD can restrict only `name` and `generateName`. That narrows the standard metadata. */
@@ -56,10 +79,11 @@ function typingOf(schema: Schema): Schema {
   const { type, description, properties, additionalProperties, items, required, nullable } = Object(
     schema,
   ) as Schema;
+  const values = schema?.enum ?? schema?.allOf?.find(part => part?.enum)?.enum;
   const typing: Schema = { type, description: description?.toString().replaceAll("*/", "*\\/") };
   if (schema?.["x-kubernetes-int-or-string"]) Object.assign(typing, { type: ["integer", "string"] });
-  else if (type === "string" && schema.enum?.length)
-    typing.enum = schema.enum.filter(value => value !== null).map(String);
+  else if (type === "string" && values?.some(value => value !== null))
+    typing.enum = values.filter(value => value !== null).map(String);
   else if (type === "array") typing.items = typingOf(items ?? {});
   else if (type === "object") {
     const isOpen = schema["x-kubernetes-preserve-unknown-fields"] || schema["x-kubernetes-embedded-resource"];
@@ -67,7 +91,7 @@ function typingOf(schema: Schema): Schema {
     typing.properties = Object.fromEntries(entries.map(([name, field]) => [name, typingOf(field)]));
     typing.required = required?.filter(name => properties?.[name] && properties[name].default === undefined);
     typing.additionalProperties =
-      typeof additionalProperties === "object"
+      typeof additionalProperties === "object" && entries.length === 0
         ? typingOf(additionalProperties)
         : Boolean(additionalProperties || isOpen || entries.length === 0);
   }

@@ -1,15 +1,10 @@
 import { existsSync, statSync } from "node:fs";
+import { CRD_KIND } from "@pepr/runtime";
 import { parseManifests } from "@pepr/testing";
 import { CliError } from "../cli-error.js";
 import { readText } from "../project/files.js";
 import type { Crd } from "./schema.js";
 
-const CRDS = {
-  group: "apiextensions.k8s.io",
-  version: "v1",
-  kind: "CustomResourceDefinition",
-  plural: "customresourcedefinitions",
-};
 const DOWNLOAD_TIMEOUT_MS = 60_000;
 // These become the names of files and classes.
 const NAME = /^[A-Za-z][A-Za-z0-9-]*$/;
@@ -43,7 +38,7 @@ async function readObjects(source: string, context: string | undefined): Promise
     );
   }
   const { withCluster } = await import("../cluster.js");
-  const crd = await withCluster({ context }, cluster => cluster.find(CRDS, { name: source }));
+  const crd = await withCluster({ context }, cluster => cluster.find(CRD_KIND, { name: source }));
   if (crd) return [crd];
   throw new CliError(
     `${source} is neither a file nor a CRD in the cluster.`,
@@ -72,7 +67,7 @@ function objectsIn(text: string, source: string): unknown[] {
 }
 
 function isCrd(object: unknown): object is Crd {
-  return (object as { kind?: unknown }).kind === CRDS.kind;
+  return (object as { kind?: unknown }).kind === CRD_KIND.kind;
 }
 
 function checkCrd({ apiVersion, metadata, spec }: Crd, source: string): void {

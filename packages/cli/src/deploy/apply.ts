@@ -1,6 +1,7 @@
-import { UUID_LABEL, type Manifest } from "@pepr/manifests";
+import { isModuleCrd, UUID_LABEL, type Manifest } from "@pepr/manifests";
 import { isApiError, type ClusterClient } from "@pepr/runtime";
 import { CliError } from "../cli-error.js";
+import { applyWithoutConversion, hasConversion } from "./crds.js";
 import { labelOf, resourceOf } from "./objects.js";
 import { adoptedFields, MANAGER } from "./takeover.js";
 
@@ -16,8 +17,8 @@ export function managerOf({ metadata }: Manifest, uuid: string): string {
 }
 
 /** Every module, and Pepr, installs the same CRD. */
-export function isAlwaysForced({ kind }: Manifest): boolean {
-  return kind === "CustomResourceDefinition";
+export function isAlwaysForced(object: Manifest): boolean {
+  return object.kind === "CustomResourceDefinition" && !isModuleCrd(object);
 }
 
 /** Server-side applies one of a module's objects. `live` is the cluster's copy, if it has one. */
@@ -34,6 +35,8 @@ export async function applyObject(
     await cluster.jsonPatch(resource, object.metadata, patch, { fieldManager: MANAGER });
   }
   try {
+    if (live && isModuleCrd(object) && hasConversion(live) && !hasConversion(object))
+      return await applyWithoutConversion(cluster, object, dryRun);
     return await cluster.apply(resource, object, {
       fieldManager: managerOf(object, uuid),
       force: force || isAlwaysForced(object) || Boolean(adopted && dryRun),
@@ -43,6 +46,8 @@ export async function applyObject(
     const problem = `Cannot apply ${labelOf(object)}: ${isApiError(cause) && cause.status?.message}`;
     if (isApiError(cause, 409))
       throw new CliError(problem, "Pass --force to take those fields over.", { cause });
+    if (isApiError(cause, 400, 422) && isModuleCrd(object))
+      throw new CliError(problem, "Correct the types or the file that the CRD comes from.", { cause });
     if (isApiError(cause, 400, 422)) throw new CliError(problem, "Correct the setting behind it.", { cause });
     if (isApiError(cause, 404) && object.kind === "ServiceMonitor") {
       const fix = "Install the Prometheus Operator, or turn off pepr.serviceMonitors.";

@@ -12,6 +12,7 @@ import { confirm } from "../terminal/prompt.js";
 import { printableLine } from "../terminal/text.js";
 import { applyObject, createIfMissing, isAlwaysForced } from "./apply.js";
 import { conflictError, conflictsOf, type Conflict } from "./conflicts.js";
+import { checkCrds } from "./crds.js";
 import { describeChange } from "./difference.js";
 import { HeldObjects } from "./held-objects.js";
 import { describeCluster, helmReleaseOf, installedObjects, isWebhookConfiguration } from "./objects.js";
@@ -74,8 +75,9 @@ export function deployModule(options: DeployOptions): Promise<void> {
       missing: await missingReportObjects(cluster, reportApiOf(values.reports, module)),
       options,
     };
+    await checkCrds(cluster, objects, options.force);
     if (!options.force) await refuseConflicts(plan);
-    await warnOfUnreachableBindings(cluster, release.registry);
+    await warnOfUnreachableBindings(cluster, release.registry, values.installCRDs);
     const { uuid } = module;
     const held = new HeldObjects(
       cluster,

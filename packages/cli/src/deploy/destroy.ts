@@ -10,6 +10,7 @@ import { interruptibly } from "../terminal/interrupt.js";
 import { warn, withProgress } from "../terminal/progress.js";
 import { confirm } from "../terminal/prompt.js";
 import { printableLine } from "../terminal/text.js";
+import { describeKeptCrds } from "./crds.js";
 import { HeldObjects } from "./held-objects.js";
 import { describeCluster, helmReleaseOf, installedObjects, isWebhookConfiguration } from "./objects.js";
 import { listAll, removeObject } from "./objects.js";
@@ -63,6 +64,7 @@ export async function destroyModule(options: DestroyOptions): Promise<void> {
     if (removedShared) console.log("No module was left, so the namespace and the CRD were removed too.");
     if (hasData && !deleteData)
       console.log(`Its stored data remains. To delete it: pepr destroy ${uuid} --delete-data`);
+    await describeKeptCrds(cluster, uuid);
 
     const helmRelease = helmReleaseOf(installed);
     if (helmRelease) warn(`Helm still records the release ${helmRelease}. Run helm uninstall too.`);

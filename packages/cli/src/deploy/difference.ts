@@ -39,5 +39,9 @@ function shown(object: Manifest): object {
   const { status, data, ...rest } = object;
   const { managedFields, resourceVersion, generation, ...metadata } = object.metadata as JsonObject;
   const { webhooks } = object as Partial<WebhookConfiguration>;
-  return { ...rest, metadata, webhooks: webhooks?.map(({ clientConfig, ...webhook }) => webhook) };
+  const { spec } = structuredClone(object) as {
+    spec?: { conversion?: { webhook?: { clientConfig?: object } } };
+  };
+  delete spec?.conversion?.webhook?.clientConfig;
+  return { ...rest, spec, metadata, webhooks: webhooks?.map(({ clientConfig, ...webhook }) => webhook) };
 }

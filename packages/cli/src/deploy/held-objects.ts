@@ -7,6 +7,8 @@ import { counted } from "../report/counted.js";
 import { warn } from "../terminal/progress.js";
 import { printableLine } from "../terminal/text.js";
 
+const CANNOT_CONVERT = /conversion webhook|storage is \(re\)initializing/;
+
 /** The objects in a cluster that a module, or a development copy of it, holds with the finalizer. */
 export class HeldObjects {
   readonly #cluster: ClusterClient;
@@ -97,9 +99,11 @@ export class HeldObjects {
         found.push(await find(kind));
       } catch (error) {
         // The right to install a module does not include the right to list what it finalizes.
-        if (!isApiError(error, 403)) throw error;
+        // And a kind that the module converts may be unreadable while it has no pod.
+        const { message } = error as Error;
+        if (!isApiError(error, 403) && !CANNOT_CONVERT.test(message)) throw error;
         this.isComplete = false;
-        warn(`Objects of the kind ${kind.kind} may still have the finalizer ${FINALIZER}: ${error.message}`);
+        warn(`Objects of the kind ${kind.kind} may still have the finalizer ${FINALIZER}: ${message}`);
       }
     }
     return found.flat();

@@ -1,6 +1,6 @@
 import { OWNED_KINDS, UUID_LABEL, type Manifest } from "@pepr/manifests";
 import { isApiError, type ClusterClient, type ListScope, type Resource } from "@pepr/runtime";
-import { pluralOf, resourceName, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
+import { namesOf, pluralOf, resourceName, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
 import { warn } from "../terminal/progress.js";
 
 export const WEBHOOK_CONFIGURATIONS = OWNED_KINDS.filter(isWebhookConfiguration)
@@ -70,6 +70,7 @@ export async function installedObjects(cluster: ClusterClient, uuid: string): Pr
       // The webhooks of `pepr dev` have the label too, under another name.
       ...labelled.filter(({ metadata }) => !type.isClusterScoped || metadata.name === name),
       ...named.filter(object => object !== undefined).filter(isUnclaimed),
+      ...(["Role", "RoleBinding"].includes(type.kind) ? await cacheRoles(cluster, type, uuid) : []),
     ];
   });
   const objects = (await Promise.all(byKind)).flat();
@@ -78,6 +79,24 @@ export async function installedObjects(cluster: ClusterClient, uuid: string): Pr
     objects.some(object => labelOf(object) === `Secret/${name}-module`) &&
     !objects.map(certificateSecretOf).includes(`${name}-tls`);
   return objects.filter(object => isPeprs || labelOf(object) !== `Secret/${name}-tls`);
+}
+
+/** Those outside `pepr-system`. A user who may not look there has installed none. */
+async function cacheRoles(
+  cluster: ClusterClient,
+  type: Pick<Manifest, "apiVersion" | "kind">,
+  uuid: string,
+): Promise<Manifest[]> {
+  const scope = { namespace: undefined, labelSelector: `${UUID_LABEL}=${uuid}` };
+  const labelled = await listAll(cluster, type, scope).catch((error: unknown) => {
+    if (isApiError(error, 403)) return [];
+    throw error;
+  });
+  const { cacheRolePrefix } = namesOf({ uuid });
+  return labelled.filter(
+    ({ metadata: { name, namespace } }) =>
+      namespace !== SYSTEM_NAMESPACE && name === cacheRolePrefix + namespace,
+  );
 }
 
 /** Whether `error` is a 403 on a kind that the user's role need not cover. */

@@ -1,5 +1,5 @@
 import type { ClusterClient } from "@pepr/runtime";
-import type { Registry } from "@pepr/sdk/host";
+import { kindKey, type Registry } from "@pepr/sdk/host";
 import { checkBindings } from "../status/checks/bindings.js";
 import { CHECKS, runChecks } from "../status/checks/index.js";
 import type { Finding } from "../status/finding.js";
@@ -7,8 +7,21 @@ import { InstalledModule } from "../status/installed-module.js";
 import { warn } from "../terminal/progress.js";
 
 /** Only a warning, since a CRD may come later, or from the module itself. */
-export async function warnOfUnreachableBindings(cluster: ClusterClient, registry: Registry): Promise<void> {
-  warnOf(await checkBindings(cluster, registry));
+export async function warnOfUnreachableBindings(
+  cluster: ClusterClient,
+  registry: Registry,
+  installsCrds: boolean,
+): Promise<void> {
+  const coming = (installsCrds ? (registry.crds ?? []) : []).flatMap(({ spec: { group, names, versions } }) =>
+    ["", ...versions.filter(({ served }) => served).map(({ name }) => name)].map(version =>
+      kindKey({ group, version, ...names }),
+    ),
+  );
+  const capabilities = registry.capabilities.map(capability => ({
+    ...capability,
+    bindings: capability.bindings.filter(({ kind }) => !coming.includes(kindKey(kind))),
+  }));
+  warnOf(await checkBindings(cluster, { ...registry, capabilities }));
 }
 
 /** Runs the checks of `pepr status` on a module that is now in force. */

@@ -14,6 +14,7 @@ import { createIfMissing } from "../deploy/apply.js";
 import { HeldObjects } from "../deploy/held-objects.js";
 import { clearReports, missingReportObjects, reportApiOf } from "../deploy/reports.js";
 import { warn } from "../terminal/progress.js";
+import { DevCrds } from "./dev-crds.js";
 import type { Probe, Relay } from "./relay.js";
 
 const v1 = (group: string, kind: string): Resource => ({
@@ -35,6 +36,7 @@ const WAIT_INTERVAL_MS = 25;
 export class DevResources {
   /** No uuid gives a deployed module this name, since theirs all begin with `pepr-`. */
   readonly name: string;
+  readonly crds: DevCrds;
   readonly #cluster: ClusterClient;
   readonly #relay: Relay;
   readonly #held: HeldObjects;
@@ -45,6 +47,7 @@ export class DevResources {
 
   constructor(cluster: ClusterClient, relay: Relay, uuid: string) {
     this.name = `dev-pepr-${uuid}`;
+    this.crds = new DevCrds(cluster, this.name);
     this.#cluster = cluster;
     this.#relay = relay;
     this.#held = new HeldObjects(cluster, new Holder(cluster, { name: this.name, uuid, capabilities: [] }));
@@ -59,9 +62,14 @@ export class DevResources {
     await this.removeHoldsAndStores();
   }
 
-  /** Installs the CRDs that a build's features need, before its host starts. */
-  async installFor({ module }: Registry, signal: AbortSignal): Promise<void> {
-    const cluster = this.#cluster;
+  /** Installs the CRDs of a build and those that its features need, before its host starts. */
+  async installFor(registry: Registry, signal: AbortSignal): Promise<void> {
+    const [{ module }, cluster] = [registry, this.#cluster];
+    const { url, apiPath, caBundle } = this.#relay;
+    for (const { spec } of await this.crds.install(registry, { url, apiPath, caBundle })) {
+      const kind = { group: spec.group, kind: spec.names.kind };
+      await eventually(() => cluster.discover(kind).then(Boolean, () => false), signal);
+    }
     this.#mayHaveReports ||= Boolean(module.reports);
     await createIfMissing(cluster, await missingReportObjects(cluster, reportApiOf(module.reports)));
     if (!module.clusterExceptions) return;

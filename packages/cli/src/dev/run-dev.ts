@@ -121,6 +121,7 @@ class DevSession {
       await resources.prepare(signal);
       this.#cleanUps.push(
         // A control plane of our own goes with all that is in it.
+        () => this.#options.local || resources.crds.leave(),
         () => this.#options.local || resources.removeHoldsAndStores(() => this.#patience?.refresh()),
         () => this.#reloader.stop(),
         () => resources.removeWebhooks(),

@@ -7,16 +7,18 @@ import { allowNpmSources, pnpmSettings } from "../project/package-managers.js";
 import { runProgram } from "../project/programs.js";
 import { warn } from "../terminal/progress.js";
 import { completeAnswers } from "./answers.js";
+import { libraryFiles } from "./library-template.js";
 import { authoredFiles, toolingFiles, type ModuleAnswers } from "./templates.js";
 import { syncTooling } from "./tooling-record.js";
 
 export interface InitOptions {
   given: Partial<ModuleAnswers>;
+  template?: "hello" | "policies";
   yes?: boolean;
   skipPostInit?: boolean;
 }
 
-export async function createModule({ given, yes, skipPostInit }: InitOptions): Promise<void> {
+export async function createModule({ given, template, yes, skipPostInit }: InitOptions): Promise<void> {
   const answers = await completeAnswers(given, yes);
   const name = packageName(answers.name);
   const directory = resolve(name);
@@ -26,9 +28,11 @@ export async function createModule({ given, yes, skipPostInit }: InitOptions): P
 
   const origin = findOrigin();
   const { manager = "npm", dependencies } = origin;
-  writeFiles(directory, authoredFiles({ ...answers, name }, origin));
+  const filesOf = template === "policies" ? libraryFiles : authoredFiles;
+  writeFiles(directory, filesOf({ ...answers, name }, origin));
   syncTooling(directory, toolingFiles);
   console.log(`Created the module ${name}, with the uuid ${answers.uuid}.`);
+  if (!template) console.error("For one that is made of ready-made rules, add --template policies.");
   if (manager === "npm") allowNpmSources(directory, Object.values(dependencies));
   else writeFiles(directory, pnpmSettings(dependencies));
   if (!skipPostInit) await prepare(directory, name, manager);

@@ -65,6 +65,26 @@ test("denies a password", () => {
 });
 `;
 
+export const moduleTest = (testing: string): string =>
+  `import { runModule } from "${testing}";
+import { expect, test } from "vitest";
+
+// The first run downloads etcd and kube-apiserver.
+test("works on a real API server, with its own rights", { timeout: 600_000 }, async context => {
+  const namespace = { apiVersion: "v1", kind: "Namespace", metadata: { name: "pepr-demo" } };
+  const running = await runModule({ rights: "module", objects: [namespace] });
+  context.onTestFinished(running.stop, 60_000);
+
+  const metadata = { name: "settings", namespace: "pepr-demo" };
+  const stored = await running.apply({ apiVersion: "v1", kind: "ConfigMap", metadata });
+  expect(stored).toHaveProperty("metadata.labels.hello", "pepr");
+
+  const log = () => JSON.stringify(running.logs);
+  await expect.poll(log, { timeout: 30_000 }).toContain("Saw a ConfigMap");
+  expect(log()).not.toContain("is forbidden");
+});
+`;
+
 export const sampleObjects = `apiVersion: v1
 kind: Namespace
 metadata:

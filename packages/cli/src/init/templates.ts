@@ -1,6 +1,6 @@
 import type { Files } from "../project/files.js";
 import type { Origin } from "../project/origin.js";
-import { sampleCapability, sampleObjects, sampleTest } from "./sample.js";
+import { moduleTest, sampleCapability, sampleObjects, sampleTest } from "./sample.js";
 
 export interface ModuleAnswers {
   name: string;
@@ -15,13 +15,20 @@ export const FORMAT_TOOLS = { eslint: "^9.39.0", prettier: "^3.6.0" };
 /** Files that are the author's from the start. */
 export function authoredFiles(answers: ModuleAnswers, { sdk, dependencies }: Origin): Files {
   const { name, description, onError, uuid } = answers;
+  const testing = sdk === "pepr" ? "pepr/testing" : "@pepr/testing";
+  const lacksTesting = sdk !== "pepr" && !dependencies[testing];
   const packageJson = {
     name,
     version: "0.0.1",
     description,
     private: true,
     engines: { node: ">=20.19" },
-    scripts: { build: "pepr build", dev: "pepr dev --local", format: "pepr format", test: "vitest run" },
+    scripts: {
+      build: "pepr build",
+      dev: "pepr dev --local",
+      format: "pepr format",
+      test: "pepr build && vitest run",
+    },
     pepr: {
       uuid,
       onError,
@@ -35,6 +42,7 @@ export function authoredFiles(answers: ModuleAnswers, { sdk, dependencies }: Ori
     },
     dependencies,
     devDependencies: {
+      ...(lacksTesting && { [testing]: dependencies["@pepr/cli"] }),
       "@types/node": "^20.19.0",
       ...FORMAT_TOOLS,
       typescript: "~5.9.3",
@@ -47,6 +55,7 @@ export function authoredFiles(answers: ModuleAnswers, { sdk, dependencies }: Ori
     "package.json": json(packageJson),
     "README.md": readme(name),
     "pepr.ts": entryPoint(sdk),
+    "pepr.test.ts": moduleTest(testing),
     "capabilities/hello-pepr.ts": sampleCapability(sdk),
     "capabilities/hello-pepr.test.ts": sampleTest(sdk),
     "capabilities/hello-pepr.samples.yaml": sampleObjects,
@@ -126,7 +135,7 @@ function readme(name: string): string {
 
 A Pepr module. \`pepr.ts\` lists its capabilities, which are in \`capabilities/\`.
 
-- \`npm test\` runs the unit tests.
+- \`npm test\` runs the unit tests, and the built module on a real API server under its own role.
 - \`npx pepr dev --local\` runs the module on a control plane of its own, and reloads it on each edit.
 - \`kubectl apply -f capabilities/hello-pepr.samples.yaml\` then shows one object changed and one denied.
 - \`npx pepr format\` runs ESLint and Prettier.

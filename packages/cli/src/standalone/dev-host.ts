@@ -31,7 +31,7 @@ async function serve({ name, directory, env }: HostJob): Promise<void> {
     () => Log.warn({ problems: readiness.problems() }, "Not ready"),
     REPORT_EVERY_MS,
   );
-  await readiness.whenReady();
+  await readiness.whenPassingProbes();
   clearInterval(reports);
   process.send!(server.port);
 }

@@ -1,12 +1,7 @@
 import type { X509Certificate } from "node:crypto";
 import { routeOf } from "@pepr/sdk/host";
 import type { ClusterClient, ClusterObject, Informer, Informers, Resource } from "../cluster/index.js";
-import { certificatesIn, decode, encode, hasExpired } from "./chain.js";
-
-interface ClientConfig {
-  service?: { name: string; path?: string };
-  caBundle?: string;
-}
+import { changesTo, trustIn, unlessChanged, WRITER, type ClientConfig } from "./client-config.js";
 
 interface Configuration extends ClusterObject {
   webhooks?: { name: string; clientConfig: ClientConfig }[];
@@ -19,7 +14,9 @@ const configurations = (kind: string): Resource => ({
   plural: `${kind.toLowerCase()}s`,
 });
 
-const RESOURCES = ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"].map(configurations);
+export const WEBHOOK_CONFIGURATIONS = ["MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"].map(
+  configurations,
+);
 
 /** The two fields by which a module's webhook configurations reach its pods: `caBundle` and the path. */
 export class Registration {
@@ -30,7 +27,7 @@ export class Registration {
   constructor(client: ClusterClient, informers: Informers, name: string) {
     this.#client = client;
     this.#name = name;
-    this.informers = RESOURCES.map(resource =>
+    this.informers = WEBHOOK_CONFIGURATIONS.map(resource =>
       informers.get<Configuration>(resource, { fieldSelector: `metadata.name=${name}` }),
     );
   }
@@ -42,37 +39,23 @@ export class Registration {
       .find(Boolean);
   }
 
-  /**
-   * Makes every webhook call `apiPath` and trust `needed`. Other authorities stay until they expire or
-   * `dropOthers` is set, because other pods may still serve their certificates.
-   */
+  /** Makes every webhook call `apiPath` and trust `needed`. */
   async update(apiPath: string, needed: X509Certificate[], dropOthers: boolean): Promise<void> {
-    const others = this.#clientConfigs().flatMap(({ caBundle }) => certificatesIn(decode(caBundle)));
-    const kept = dropOthers ? [] : others.filter(other => !hasExpired(other, this.#client.clock.now()));
-    const caBundle = encode([...new Set([...needed, ...kept].map(String))].sort().join(""));
-    const isEnough = (current = ""): boolean =>
-      dropOthers ? current === caBundle : needed.every(one => decode(current).includes(String(one)));
-
-    for (const [index, resource] of RESOURCES.entries()) {
+    const trust = trustIn(needed, this.#clientConfigs(), { dropOthers, now: this.#client.clock.now() });
+    for (const [index, resource] of WEBHOOK_CONFIGURATIONS.entries()) {
       const live = this.informers[index]!.get({ name: this.#name });
       const changes = (live?.webhooks ?? []).flatMap(({ name, clientConfig }, position) => {
         if (clientConfig.service?.name !== this.#name) return [];
         const path = `/${routeOf(resource.kind, name)}/${apiPath}`;
-        const set = (field: string, value: string): object[] => [
-          { op: "add", path: `/webhooks/${position}/clientConfig/${field}`, value },
-        ];
-        return [
-          ...(isEnough(clientConfig.caBundle) ? [] : set("caBundle", caBundle)),
-          ...(clientConfig.service.path === path ? [] : set("service/path", path)),
-        ];
+        return changesTo(clientConfig, `/webhooks/${position}/clientConfig`, path, trust);
       });
       if (changes.length === 0) continue;
-      const guard = {
-        op: "replace",
-        path: "/metadata/resourceVersion",
-        value: live!.metadata!.resourceVersion,
-      };
-      await this.#client.jsonPatch(resource, { name: this.#name }, [guard, ...changes], WRITER);
+      await this.#client.jsonPatch(
+        resource,
+        { name: this.#name },
+        [unlessChanged(live!), ...changes],
+        WRITER,
+      );
     }
   }
 
@@ -83,6 +66,3 @@ export class Registration {
       .filter(({ service }) => service?.name === this.#name);
   }
 }
-
-/** A field manager of their own keeps these fields from being removed by whoever applies the manifests. */
-export const WRITER = { fieldManager: "pepr-credentials" };

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { Log } from "@pepr/sdk";
-import { namesOf, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
+import { convertedCrdNames, namesOf, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
 import { backoffMs, isApiError, pause } from "../cluster/index.js";
 import type { ClusterClient, ClusterObject, Informer, Informers, Resource } from "../cluster/index.js";
 import type { Host } from "../host/host.js";
@@ -8,7 +8,9 @@ import { servesWebhooks } from "../host/settings.js";
 import type { ServingCredentials } from "../serving/server.js";
 import { dateProblem, decode, encode, issueChain, lifetimeMs, readChain, renewalTime } from "./chain.js";
 import type { Chain, SecretData } from "./chain.js";
-import { Registration, WRITER } from "./registration.js";
+import { WRITER } from "./client-config.js";
+import { ConversionRegistration } from "./conversion-registration.js";
+import { Registration } from "./registration.js";
 
 interface Secret extends ClusterObject {
   data?: SecretData;
@@ -62,6 +64,7 @@ class CertificateRotator {
   readonly #secrets = new Map<string, Informer<Secret>>();
   /** A watcher or a scanner has no webhooks, and its certificate only serves probes and scrapes. */
   readonly #registration: Registration | undefined;
+  readonly #conversions: ConversionRegistration | undefined;
   #served: Served | undefined;
   #next: { cert: string; trustedSince: number } | undefined;
   /** The last version of the Secret that this pod replaced for not being valid yet. */
@@ -75,6 +78,9 @@ class CertificateRotator {
     this.#secretName = secretName;
     this.#use = use;
     this.#registration = servesWebhooks(role) ? new Registration(cluster, informers, name) : undefined;
+    this.#conversions =
+      this.#registration &&
+      new ConversionRegistration(cluster, informers, name, convertedCrdNames(host.registry));
     for (const secret of this.#registration ? [secretName, namesOf(host).apiPathSecret] : [secretName]) {
       const scope = { namespace: SYSTEM_NAMESPACE, fieldSelector: `metadata.name=${secret}` };
       this.#secrets.set(secret, informers.get<Secret>(SECRETS, scope));
@@ -86,7 +92,9 @@ class CertificateRotator {
   async run(): Promise<never> {
     const informers = [...this.#secrets.values(), ...(this.#registration?.informers ?? [])];
     await Promise.all(informers.map(({ synced }) => synced));
-    for (const informer of informers) informer.subscribe(() => this.#changed.abort());
+    // A CRD that cannot be read must not keep the webhooks from being served.
+    for (const informer of [...informers, ...(this.#conversions?.informers ?? [])])
+      informer.subscribe(() => this.#changed.abort());
 
     for (let failures = 0; ;) {
       this.#changed = new AbortController();
@@ -116,23 +124,20 @@ class CertificateRotator {
     const apiPath = this.#registration && (await this.#apiPath(this.#registration));
     const chain = await this.#usableChain().catch(async (error: unknown) => {
       // A broken Secret must not also leave a replaced webhook configuration without its fields.
-      if (this.#served) await this.#registration?.update(apiPath!, this.#served.chain.authorities, false);
+      for (const callers of this.#served ? [this.#registration, this.#conversions] : [])
+        await callers?.update(apiPath!, this.#served!.chain.authorities, false);
       throw error;
     });
-    const untilDrop = await this.#updateWebhooks(chain, apiPath);
-    const untilSwitch = this.#serveOnceTrusted(chain, apiPath);
-    const untilRenewal = this.#isIssuer ? renewalTime(chain.leaf) - this.#now : Infinity;
-    return Math.min(untilDrop, untilSwitch, untilRenewal);
-  }
-
-  /** Has the webhooks trust `chain` and the one in use. Returns the time until other authorities are dropped. */
-  async #updateWebhooks(chain: Chain, apiPath: string | undefined): Promise<number> {
     const served = this.#served;
     const needed = [...chain.authorities, ...(served?.chain.authorities ?? [])];
     const untilDrop = this.#timeUntilDrop(chain);
     await this.#registration?.update(apiPath!, needed, untilDrop <= 0);
+    const untilSwitch = this.#serveOnceTrusted(chain, apiPath);
+    // After serving, so that a CRD which cannot be written does not take the webhooks down too.
+    await this.#conversions?.update(apiPath!, needed, untilDrop <= 0);
     if (served && untilDrop <= 0) served.hasDroppedOthers = true;
-    return untilDrop;
+    const untilRenewal = this.#isIssuer ? renewalTime(chain.leaf) - this.#now : Infinity;
+    return Math.min(untilDrop, untilSwitch, untilRenewal);
   }
 
   #timeUntilDrop({ cert, leaf }: Chain): number {
@@ -153,8 +158,9 @@ class CertificateRotator {
   }
 
   /** A new pod need not wait: no call reaches it until it has passed a probe and joined the Service. */
-  #timeUntilTrusted({ cert }: Chain): number {
+  #timeUntilTrusted({ cert, authorities }: Chain): number {
     if (!this.#served || this.#dateProblem(this.#served.chain)) return 0;
+    if (this.#conversions && !this.#conversions.trusts(authorities)) return Infinity;
     if (this.#next?.cert !== cert) this.#next = { cert, trustedSince: performance.now() };
     return this.#next.trustedSince + SETTLE_MS - performance.now();
   }

@@ -54,6 +54,8 @@ export function isApiError(error: unknown, ...codes: number[]): error is ApiErro
 /** etcd's size limit arrives as a 500, and so can a webhook's denial, though nothing was stored. */
 const REFUSED_BEFORE_STORING =
   /request is too large|larger than max|^admission webhook "[^"]*" denied the request/;
+/** The API server quotes the URL of a webhook that it could not call, and ours end in a secret. */
+const WEBHOOK_PATH = /(\/(?:convert|mutate|validate|templates)\/)[^/?"\s]+(?=\?timeout=)/g;
 /** Bounds the wait that a misconfigured proxy can impose. */
 const MAX_RETRY_AFTER_MS = 300_000;
 
@@ -62,7 +64,7 @@ export function refusal(action: string, code: number, status: Status, retryAfter
   const seconds = Number(retryAfter ?? status.details?.retryAfterSeconds);
   const isCertain = (code < 500 && code !== 408) || REFUSED_BEFORE_STORING.test(status.message ?? "");
   return new ApiError(
-    `${action} failed with ${code}: ${status.message || status.reason || "no reason given"}`,
+    `${action} failed with ${code}: ${status.message?.replace(WEBHOOK_PATH, "$1…") || status.reason || "no reason given"}`,
     {
       outcome: isCertain ? "not-applied" : "unknown",
       code,

@@ -13,6 +13,7 @@ import {
   type ListScope,
   type ObjectAddress,
   type Resource,
+  type Transfer,
 } from "./resource.js";
 import { Transport, type CallOptions, type RequestOptions } from "./transport.js";
 
@@ -34,10 +35,11 @@ export interface WriteOptions extends ReadOptions {
 export interface DeleteOptions extends CallOptions {
   dryRun?: boolean;
   propagationPolicy?: "Background" | "Foreground" | "Orphan";
+  /** The deletion fails with 409 unless these hold. */
+  preconditions?: { uid?: string; resourceVersion?: string };
 }
 
-export interface ListOptions extends ListScope, CallOptions {
-  pageSize?: number;
+export interface ListOptions extends ListScope, Transfer, CallOptions {
   /** Lists the objects as they were at this resourceVersion. */
   exactVersion?: string;
   /**
@@ -47,7 +49,9 @@ export interface ListOptions extends ListScope, CallOptions {
   outlastSnapshot?: boolean;
 }
 
-export type WatchOptions = ListScope & CallOptions & { resourceVersion?: string; timeoutSeconds?: number };
+export type WatchOptions = ListScope &
+  Transfer &
+  CallOptions & { resourceVersion?: string; timeoutSeconds?: number };
 
 export interface ListPage<T> {
   items: T[];
@@ -139,6 +143,7 @@ export class ClusterClient {
     const fetchPage = (token?: string): Promise<Page> =>
       this.request<Page>({
         ...options,
+        ...(options.metadataOnly && { accept: acceptAs("PartialObjectMetadataList") }),
         path: collectionPath(resource, namespace),
         query: { labelSelector, fieldSelector, limit: pageSize, ...(token ? { continue: token } : start) },
       }).catch((error: unknown) => {
@@ -173,6 +178,7 @@ export class ClusterClient {
     const request: RequestOptions = {
       timeoutMs: 0,
       ...options,
+      ...(options.metadataOnly && { accept: acceptAs("PartialObjectMetadata") }),
       path: collectionPath(resource, namespace),
       query: {
         watch: true,
@@ -237,8 +243,8 @@ export class ClusterClient {
 
   /** Resolves to whether the object existed. */
   async delete(resource: Resource, at: ObjectAddress, options: DeleteOptions = {}): Promise<boolean> {
-    const { propagationPolicy, dryRun } = options;
-    const body = { propagationPolicy, dryRun: dryRun ? ["All"] : undefined };
+    const { propagationPolicy, preconditions, dryRun } = options;
+    const body = { propagationPolicy, preconditions, dryRun: dryRun ? ["All"] : undefined };
     const deletion = this.request({ ...options, method: "DELETE", path: objectPath(resource, at), body });
     return (await deletion.then(() => true, undefinedIfMissing)) ?? false;
   }
@@ -260,6 +266,11 @@ export class ClusterClient {
     const query = { ...writeQuery(options), force: options.force || undefined };
     return this.request({ ...options, method: "PATCH", path, query, contentType, body });
   }
+}
+
+/** An aggregated API server that lacks this form sends whole objects. */
+function acceptAs(kind: string): string {
+  return `application/json;as=${kind};g=meta.k8s.io;v=v1, application/json`;
 }
 
 function writeQuery({ fieldManager = "pepr", dryRun, strict }: WriteOptions): RequestOptions["query"] {

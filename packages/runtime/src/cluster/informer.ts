@@ -2,6 +2,7 @@ import type { ClusterClient } from "./client.js";
 import { describeKind } from "./discovery.js";
 import { ListPass } from "./list-pass.js";
 import { ObjectCache, objectKey, type ObjectChange } from "./object-cache.js";
+import type { Projection } from "./projection.js";
 import type { ClusterObject, KindReference, ListScope, ObjectAddress, Resource } from "./resource.js";
 import { WatchHealth } from "./watch-health.js";
 import { runWatch, watchSource, type WatchOptions } from "./watch-loop.js";
@@ -12,6 +13,9 @@ export interface InformerOptions extends WatchOptions {
   onList?: (watch: string, missed: number) => void;
 }
 
+/** One who keeps little of each object must not need the memory for 500 whole ones while it lists. */
+const PROJECTED_PAGE_SIZE = 50;
+
 /** Keeps a cache equal to the cluster by one list and one watch, and tells its subscribers of each change. */
 export class Informer<T extends ClusterObject = ClusterObject> {
   /** The kind and scope, for logs and metrics. */
@@ -19,6 +23,7 @@ export class Informer<T extends ClusterObject = ClusterObject> {
   /** Resolves when the first complete list has been delivered. It never rejects; see `lastError`. */
   readonly synced: Promise<void>;
   readonly #options: InformerOptions;
+  readonly #projection: Projection | undefined;
   readonly #health: WatchHealth;
   readonly #cache = new ObjectCache<T>(change => this.#publish(change));
   readonly #listeners = new Set<(change: ObjectChange<T>) => void>();
@@ -30,13 +35,28 @@ export class Informer<T extends ClusterObject = ClusterObject> {
   #hasSynced = false;
 
   /** Starts at once, and keeps trying until `stop()`. */
-  constructor(client: ClusterClient, kind: KindReference, scope: ListScope, options: InformerOptions) {
-    const narrowing = [scope.namespace, scope.labelSelector, scope.fieldSelector].filter(Boolean).join(",");
+  constructor(
+    client: ClusterClient,
+    kind: KindReference,
+    scope: ListScope,
+    options: InformerOptions,
+    projection?: Projection,
+  ) {
+    // `Owns` has always shown in the metrics under the bare name of its kind.
+    const purpose = projection && !projection.metadataOnly ? projection.name : undefined;
+    const narrowing = [scope.namespace, scope.labelSelector, scope.fieldSelector, purpose]
+      .filter(Boolean)
+      .join(",");
     this.name = describeKind(kind) + (narrowing && `[${narrowing}]`);
     this.#options = options;
+    this.#projection = projection;
     this.#health = new WatchHealth(this.name, options);
     this.synced = new Promise(resolve => (this.#markSynced = resolve));
-    const source = watchSource({ client, kind, scope, signal: this.#stopping.signal }, options);
+    const transfer = projection && { metadataOnly: projection.metadataOnly, pageSize: PROJECTED_PAGE_SIZE };
+    const source = watchSource(
+      { client, kind, scope: { ...scope, ...transfer }, signal: this.#stopping.signal },
+      options,
+    );
     const state = initialState<T>(source);
     if (state.phase !== "discovering") this.#resource = state.target.resource;
     void runWatch(source, state, this.#health, options, (report, from) => this.#apply(report, from));
@@ -95,16 +115,18 @@ export class Informer<T extends ClusterObject = ClusterObject> {
     } else if (report.type === "page") {
       // Pages are delivered as they come, but only a complete list can show that an object is gone.
       if (report.isFirst) this.#list = new ListPass(this.#cache, state.progress.version, report.version);
-      this.#list!.add(report.objects);
+      this.#list!.add(report.objects.map(this.#kept));
     } else if (report.type === "listed") {
       this.#finishList(this.#list!);
     } else if (report.type === "events") {
       for (const { type, object } of report.events) {
-        if (type === "DELETED") this.#cache.remove(object);
-        else if (type !== "BOOKMARK") this.#cache.put(object);
+        if (type === "DELETED") this.#cache.remove(this.#kept(object));
+        else if (type !== "BOOKMARK") this.#cache.put(this.#kept(object));
       }
     }
   }
+
+  #kept = (object: T): T => (this.#projection?.keep(object, this.#resource!) as T | undefined) ?? object;
 
   #finishList(list: ListPass<T>): void {
     const { log, onList } = this.#options;

@@ -1,5 +1,6 @@
 import type { ClusterClient } from "./client.js";
 import { Informer, type InformerOptions } from "./informer.js";
+import type { Projection } from "./projection.js";
 import type { ClusterObject, KindReference, ListScope } from "./resource.js";
 
 /** Shares one informer among all who ask for the same kind and scope. */
@@ -15,7 +16,11 @@ export class Informers {
   }
 
   /** The informer for a kind and scope. The first call starts it. */
-  get<T extends ClusterObject = ClusterObject>(kind: KindReference, scope: ListScope = {}): Informer<T> {
+  get<T extends ClusterObject = ClusterObject>(
+    kind: KindReference,
+    scope: ListScope = {},
+    projection?: Projection,
+  ): Informer<T> {
     const parts = [
       kind.group,
       kind.version,
@@ -23,11 +28,12 @@ export class Informers {
       scope.namespace,
       scope.labelSelector,
       scope.fieldSelector,
+      projection?.name,
     ];
     const key = JSON.stringify(parts.map(part => part ?? ""));
     let informer = this.#informers.get(key);
     if (!informer) {
-      informer = new Informer(this.#client, kind, scope, this.#options);
+      informer = new Informer(this.#client, kind, scope, this.#options, projection);
       this.#informers.set(key, informer);
       if (this.#isStopped) informer.stop();
     }

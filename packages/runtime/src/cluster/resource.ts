@@ -29,6 +29,13 @@ export interface ListScope {
   fieldSelector?: string;
 }
 
+/** How the objects of a list or watch are sent. */
+export interface Transfer {
+  /** Asks for the metadata alone. The objects then do not say their kind. */
+  metadataOnly?: boolean;
+  pageSize?: number;
+}
+
 export function apiVersionOf({ group, version }: Pick<Resource, "group" | "version">): string {
   return group ? `${group}/${version}` : version;
 }

@@ -1,7 +1,7 @@
 import type { WatchEvent } from "./watch-events.js";
 import { isApiError } from "./api-error.js";
 import type { ClusterClient, ListPage } from "./client.js";
-import type { ClusterObject, KindReference, ListScope, Resource } from "./resource.js";
+import type { ClusterObject, KindReference, ListScope, Resource, Transfer } from "./resource.js";
 
 // The list-and-watch protocol as a state machine. It keeps no objects, logs nothing and never waits
 // between attempts; `Informer` does those.
@@ -29,7 +29,7 @@ const END_TOLERANCE_MS = { early: 50, late: 500, backlog: 5000 };
 export interface WatchSource {
   client: Pick<ClusterClient, "discover" | "listPages" | "watch">;
   kind: KindReference;
-  scope: ListScope;
+  scope: ListScope & Transfer;
   signal: AbortSignal;
   silenceLimitMs: number;
   relistIntervalMs: number;
@@ -47,7 +47,7 @@ interface Progress {
 
 interface Target {
   resource: Resource;
-  scope: ListScope;
+  scope: ListScope & Transfer;
 }
 
 type Discovering = { phase: "discovering"; progress: Progress };

@@ -1,3 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
+const POLL_MS = 100;
+
 /** What is wrong right now, or undefined. */
 export type Problem = () => string | undefined;
 
@@ -5,6 +9,8 @@ export type Problem = () => string | undefined;
 export class Readiness {
   readonly #awaited = new Map<Promise<unknown>, { name: string; problem: Problem | undefined }>();
   readonly #reported: { name: string; problem: Problem }[] = [];
+  readonly #mayNeedThisHost = new Set<string>();
+  readonly #haveFailed = new Set<string>();
   #staysReady = false;
 
   /** Keeps the host unready until `loaded` resolves. `problem` says what holds it up. */
@@ -29,6 +35,27 @@ export class Readiness {
 
   get isReady(): boolean {
     return this.#staysReady || this.#awaited.size === 0;
+  }
+
+  /**
+   * Says that `name` may load only once this host is in its Service, as a cache of a kind that the host
+   * converts. If it fails to load, it still holds up `isReady`, but no longer the probes.
+   */
+  mayNeedThisHost(name: string): void {
+    this.#mayNeedThisHost.add(name);
+  }
+
+  get passesProbes(): boolean {
+    const awaited = [...this.#awaited.values()];
+    for (const { name, problem } of awaited)
+      if (this.#mayNeedThisHost.has(name) && problem?.()) this.#haveFailed.add(name);
+    return this.isReady || awaited.every(({ name }) => this.#haveFailed.has(name));
+  }
+
+  /** Resolves with `whenReady`, unless something that may need this host fails first. */
+  async whenPassingProbes(): Promise<void> {
+    if (this.#mayNeedThisHost.size === 0) return this.whenReady();
+    while (!this.passesProbes) await Promise.race([...this.#awaited.keys(), sleep(POLL_MS)]);
   }
 
   async whenReady(): Promise<void> {

@@ -83,6 +83,9 @@ async function startHost(program: HostProgram, sink: LogSink): Promise<Host> {
   const port = await host.server.listen(host.settings.port ?? requestedPort ?? DEFAULT_PORT);
   Log.info({ port, role: host.role }, "Server listening");
 
+  void host.readiness.whenPassingProbes().then(() => {
+    if (!host.readiness.isReady) Log.info({ port }, "Serving conversions, so that the caches can load");
+  });
   void host.readiness.whenReady().then(() => Log.info({ port }, "Controller startup complete"));
   return host;
 }

@@ -121,9 +121,9 @@ function readEnforcement(json: string | undefined, module: ModuleSettings): Host
 }
 
 function readFeatures(json: string | undefined, module: ModuleSettings): FeatureSettings {
-  const { reports, podTemplates, clusterExceptions, nameRules } = module;
+  const { reports, podTemplates, clusterExceptions, nameRules, prefilter } = module;
   const given = json ? parseFeatures(documentOf("PEPR_FEATURES", json), "PEPR_FEATURES", module) : {};
-  return { reports, podTemplates, clusterExceptions, nameRules, ...given };
+  return { reports, podTemplates, clusterExceptions, nameRules, prefilter, ...given };
 }
 
 function documentOf(variable: string, json: string | undefined): unknown {

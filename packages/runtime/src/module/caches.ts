@@ -1,8 +1,18 @@
-import type { KindCache } from "@pepr/sdk";
-import { asksForNamespaceLabels, bindHost, isAdmissionAction, kindKey, NAMESPACE_KIND } from "@pepr/sdk/host";
-import type { KindRecord, LiveCapabilities } from "@pepr/sdk/host";
-import type { ClusterObject, Informer } from "../cluster/index.js";
+import { Log } from "@pepr/sdk";
+import {
+  asksForNamespaceLabels,
+  bindHost,
+  cacheKey,
+  cacheScope,
+  isAdmissionAction,
+  NAMESPACE_KIND,
+  needsWatcher,
+} from "@pepr/sdk/host";
+import type { CacheIndex, CacheRecord, CacheSource, LiveCapabilities } from "@pepr/sdk/host";
+import { METADATA, type ClusterObject, type Informer, type Informers } from "../cluster/index.js";
 import type { Host } from "../host/host.js";
+import { maintainIndex } from "./cache-index.js";
+import type { OpenedModule } from "./open.js";
 
 /** The labels of the cluster's namespaces, for `WithNamespaceLabel`. */
 export interface NamespaceLabels {
@@ -12,21 +22,59 @@ export interface NamespaceLabels {
   seen?: (name: string, signal: AbortSignal) => Promise<void>;
 }
 
-/** Backs each `Cache` of the module with an informer. The host is not ready until all have loaded. */
-export function attachCaches(host: Host, { capabilities }: LiveCapabilities): void {
-  const caches = new Map<string, KindCache<unknown>>();
-  for (const kind of capabilities.flatMap(capability => capability.caches)) {
-    if (!caches.has(kindKey(kind)))
-      caches.set(kindKey(kind), indexByNamespace(awaitedInformer(host, kind, `Cache(${kind.kind})`)));
+/** Backs each `Cache` that this host can use with an informer. The host is not ready until those have loaded. */
+export function attachCaches(host: Host, module: OpenedModule): void {
+  const declared = new Set(module.capabilities.flatMap(({ caches }) => caches.map(cacheKey)));
+  const sources = new Map<string, CacheSource>();
+  for (const cache of cachesIn(host, module)) {
+    if (sources.has(cacheKey(cache))) continue;
+    const user = `Cache(${cache.kind})`;
+    sources.set(cacheKey(cache), sourceOf(awaitedInformer(host, user, all => cacheInformer(all, cache))));
   }
-  const openCache = (kind: KindRecord): KindCache<unknown> => {
-    const cache = caches.get(kindKey(kind));
-    if (cache) return cache;
-    throw new Error(
-      `Cache(${kind.kind}) came too late for the build to see it. Call it outside any callback.`,
+  const openLate = (cache: CacheRecord): CacheSource => {
+    const subject = `Cache(${cache.kind})`;
+    if (!declared.has(cacheKey(cache)))
+      throw new Error(`${subject} came too late for the build to see it. Call it outside any callback.`);
+    if (cache.host)
+      throw new Error(
+        `${subject} has host: "${cache.host}", and was read in the ${host.role} pod. Set host: "both".`,
+      );
+    // Such code could always run before its cache had loaded.
+    Log.warn(
+      { cache: cache.kind, fix: 'Set host: "both".' },
+      "A cache was read outside any callback; loading it now",
     );
+    const source = sourceOf(cacheInformer(host.informers!, cache));
+    sources.set(cacheKey(cache), source);
+    return source;
   };
-  bindHost({ openCache });
+  const opened = new WeakMap<CacheRecord, CacheSource>();
+  bindHost({
+    openCache(cache) {
+      if (!opened.has(cache)) opened.set(cache, sources.get(cacheKey(cache)) ?? openLate(cache));
+      return opened.get(cache)!;
+    },
+  });
+}
+
+/** The caches that load at the start of this host. */
+export function cachesIn({ role }: Pick<Host, "role">, module: OpenedModule): CacheRecord[] {
+  const { capabilities, bindings, definition } = module;
+  const own = role === "watcher" ? "watcher" : "admission";
+  const { beforeHook, afterHook } = definition.options;
+  // The mutation that `Finalize` adds runs none of the module's code.
+  const hasRules = bindings.some(
+    ({ record, binding }) => isAdmissionAction(record.action) && !binding.isFinalize,
+  );
+  const runsCallbacks =
+    own === "watcher" || hasRules || Boolean(beforeHook ?? afterHook) || !needsWatcher(capabilities);
+  return capabilities
+    .flatMap(({ caches }) => caches)
+    .filter(({ host }) => role === "dev" || (host ? host === own || host === "both" : runsCallbacks));
+}
+
+export function cacheInformer(informers: Informers, cache: CacheRecord): Informer {
+  return informers.get(cache, cacheScope(cache), cache.metadataOnly ? METADATA : undefined);
 }
 
 /** Undefined unless this host serves an admission binding that asks for them. The watcher follows its own. */
@@ -42,7 +90,7 @@ export function followNamespaceLabels(
 
 /** `user` says in `/readyz` what waits for them. */
 export function followNamespaces(host: Host, user: string): NamespaceLabels {
-  const informer = awaitedInformer(host, NAMESPACE_KIND, user);
+  const informer = awaitedInformer(host, user, all => all.get(NAMESPACE_KIND));
   const waiting = new Set<{ name: string; resolve: () => void }>();
   informer.subscribe(({ object }) => {
     for (const { name, resolve } of waiting) if (name === object.metadata?.name) resolve();
@@ -60,16 +108,33 @@ export function followNamespaces(host: Host, user: string): NamespaceLabels {
   };
 }
 
-function awaitedInformer({ informers, readiness }: Host, kind: KindRecord, user: string): Informer {
+function awaitedInformer(
+  { informers, readiness }: Host,
+  user: string,
+  pick: (all: Informers) => Informer,
+): Informer {
   if (!informers) throw new Error(`${user} needs a cluster. Set KUBECONFIG, or run in a pod.`);
-  const informer = informers.get(kind);
+  const informer = pick(informers);
   const problem = (): string | undefined => informer.lastError?.message;
   if (!informer.hasSynced) readiness.waitFor(user, informer.synced, problem);
   readiness.report(user, () => (informer.hasSynced ? problem() : undefined));
   return informer;
 }
 
-function indexByNamespace(informer: Informer): KindCache<ClusterObject> {
+function sourceOf(informer: Informer): CacheSource {
+  const inNamespace = indexByNamespace(informer);
+  const indexes = new WeakMap<CacheIndex, (value: string) => ClusterObject[]>();
+  return {
+    get: (name, namespace) => informer.get({ name, namespace }),
+    list: namespace => (namespace ? inNamespace(namespace) : informer.list()),
+    lookUp(index, value) {
+      if (!indexes.has(index)) indexes.set(index, maintainIndex(informer, index));
+      return indexes.get(index)!(value);
+    },
+  };
+}
+
+function indexByNamespace(informer: Informer): (namespace: string) => ClusterObject[] {
   const namespaces = new Map<string, Map<string, ClusterObject>>();
   informer.subscribe(({ type, object }) => {
     const { name = "", namespace = "" } = object.metadata ?? {};
@@ -79,8 +144,5 @@ function indexByNamespace(informer: Informer): KindCache<ClusterObject> {
     if (objects.size > 0) namespaces.set(namespace, objects);
     else namespaces.delete(namespace);
   });
-  return {
-    get: (name, namespace) => informer.get({ name, namespace }),
-    list: namespace => (namespace ? [...(namespaces.get(namespace)?.values() ?? [])] : informer.list()),
-  };
+  return namespace => [...(namespaces.get(namespace)?.values() ?? [])];
 }

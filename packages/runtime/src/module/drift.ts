@@ -37,6 +37,18 @@ export function isRouted({ record, capability }: LiveBinding, registry: Registry
 /** The fields are listed, so that one which only the build or only a later release records makes no difference. */
 function identityOf(record: BindingRecord, capability: CapabilityRecord): string {
   const { action, kind, subresource, event, filters, alias, callback, validate, reconcile, owns } = record;
-  const meaning = [action, kind, subresource, event, filters, alias, callback, validate, reconcile, owns];
+  const meaning: unknown[] = [
+    action,
+    kind,
+    subresource,
+    event,
+    filters,
+    alias,
+    callback,
+    validate,
+    reconcile,
+    owns,
+  ];
+  meaning.push(record.dependsOn, record.triggeredBy, record.generates, record.mutate);
   return JSON.stringify([capability.name, capability.namespaces, meaning], withSortedKeys);
 }

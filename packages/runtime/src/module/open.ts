@@ -1,5 +1,5 @@
 // The one way into a module: for the build, `pepr dev`, either host, and the offline commands.
-import { bindHost, describeCapabilities } from "@pepr/sdk/host";
+import { bindHost, describeCapabilities, noteContextUses } from "@pepr/sdk/host";
 import type { HostBindings, LiveCapabilities, ModuleDefinition } from "@pepr/sdk/host";
 import type { Role } from "../host/settings.js";
 import { evaluateBundle } from "./evaluate.js";
@@ -77,7 +77,9 @@ export function prepareModule(bundle: Bundle, options: OpenOptions): PreparedMod
   return {
     async open(timeoutMs) {
       const definition = await evaluateBundle(bundle, { timeoutMs, locateBindings: locatesBindings });
-      return { ...describeCapabilities(definition.capabilities), definition };
+      const live = describeCapabilities(definition.capabilities);
+      if (options.mode === "build") noteContextUses(live.bindings, bundle.code);
+      return { ...live, definition };
     },
   };
 }

@@ -95,12 +95,12 @@ export class HostServer {
       case "/livez":
         return answer(response, 200, "OK");
       case "/healthz":
-        return readiness.isReady
+        return readiness.passesProbes
           ? answer(response, 200, "OK")
           : answer(response, 503, ...readiness.problems());
       case "/readyz":
         if (this.#isStopping) return answer(response, 503, "shutting down");
-        if (!readiness.isReady) return answer(response, 503, ...readiness.problems());
+        if (!readiness.passesProbes) return answer(response, 503, ...readiness.problems());
         return answer(response, 200, "OK", ...readiness.problems());
       case "/metrics":
         return void metrics.render().then(

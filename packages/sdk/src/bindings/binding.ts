@@ -5,7 +5,7 @@ import type { PeprMutateRequest } from "../admission/mutate-request.js";
 import type { ValidateActionResponse } from "../admission/protocol.js";
 import type { PeprValidateRequest } from "../admission/validate-request.js";
 import type { Event } from "../enums.js";
-import type { ReconcileOptions, ValidateOptions } from "../registry/records.js";
+import type { MutateOptions, ReconcileOptions, ValidateOptions } from "../registry/records.js";
 
 export type Awaitable<T> = T | Promise<T>;
 
@@ -18,6 +18,49 @@ export interface CallbackContext {
   signal: AbortSignal;
   /** 1 at first; higher on each retry after a throw. */
   attempt: number;
+}
+
+/**
+ * The context of a call about an object. Conditions are written together, when the call has ended.
+ * @example Reconcile((app, phase, log, { setCondition }) => setCondition("Ready", "True", "Available", "It runs."));
+ */
+export interface ObjectContext extends CallbackContext {
+  /**
+   * Sets the condition of this type in the object's status, and leaves the others. No change, no write.
+   * @example context.setCondition("Ready", "False", "SecretMissing", "The Secret does not exist.");
+   */
+  setCondition: (
+    type: string,
+    status: "True" | "False" | "Unknown" | boolean,
+    reason: string,
+    message?: string,
+  ) => void;
+  /**
+   * Records an Event about the object. Repeats are counted in one Event.
+   * @example context.event("Warning", "SecretMissing", "The Secret does not exist.");
+   */
+  event: (type: "Normal" | "Warning", reason: string, message: string) => void;
+  /**
+   * Applies an object that this one owns, under the module's own field manager. Resolves to what is stored.
+   * @example const { status } = await context.apply(deploymentOf(app));
+   */
+  apply: <T extends KubernetesObject>(object: T) => Promise<T>;
+}
+
+/**
+ * One object, by its name or in full. With no namespace, it is in that of the object which refers to it.
+ * @example const registry: Reference = { name: "registry", namespace: "platform" };
+ */
+export type Reference =
+  string | { name?: string; namespace?: string } | { metadata?: { name?: string; namespace?: string } };
+
+/** What `DependsOn` and `TriggeredBy` take from an object. */
+export type References = Reference | undefined | null | readonly (Reference | undefined | null)[];
+
+/** A kind whose changes reconcile other objects, and what links the two. */
+export interface Link {
+  kind: GroupVersionKind;
+  references: (object: never) => References;
 }
 
 /**
@@ -128,5 +171,15 @@ export interface Binding {
   source?: string;
   validateOptions?: ValidateOptions;
   reconcileOptions?: ReconcileOptions;
+  mutateOptions?: MutateOptions;
   owns?: GroupVersionKind[];
+  dependsOn?: Link[];
+  triggeredBy?: Link[];
+  /** Set, with `generateCallback`, for `Generate`. */
+  generates?: GroupVersionKind[];
+  readonly generateCallback?: (
+    object: KubernetesObject,
+    logger?: Logger,
+    context?: CallbackContext,
+  ) => unknown;
 }

@@ -5,8 +5,8 @@ import type { Logger } from "pino";
 import type { PeprMutateRequest } from "../admission/mutate-request.js";
 import type { ValidateActionResponse } from "../admission/protocol.js";
 import type { PeprValidateRequest } from "../admission/validate-request.js";
-import type { ReconcileOptions, ValidateOptions } from "../registry/records.js";
-import type { Awaitable, CallbackContext, ReconcileResult } from "./binding.js";
+import type { MutateOptions, ReconcileOptions, ValidateOptions } from "../registry/records.js";
+import type { Awaitable, ObjectContext, ReconcileResult, References } from "./binding.js";
 
 /**
  * The object of a request to `pods/exec` or `pods/attach`.
@@ -119,7 +119,10 @@ interface Mutates<T extends GenericClass, Next> {
    * Edits the object before it is stored. Mutations run one by one, in the order of their definition.
    * @example When(a.Pod).IsCreated().Mutate(pod => pod.SetLabel("team", "payments"));
    */
-  Mutate: (action: (request: PeprMutateRequest<InstanceType<T>>, logger: Logger) => unknown) => Next;
+  Mutate: (
+    action: (request: PeprMutateRequest<InstanceType<T>>, logger: Logger) => unknown,
+    options?: MutateOptions,
+  ) => Next;
 }
 
 interface Validates<T extends GenericClass, Next> {
@@ -136,19 +139,50 @@ interface Validates<T extends GenericClass, Next> {
   ) => Next;
 }
 
-interface Owning<Next> {
+interface Following<T extends GenericClass, Next> {
   /**
    * Reconciles an object also when an object of this kind that it owns changes.
    * @example When(WebApp).IsCreatedOrUpdated().Owns(a.Deployment).Owns(a.Service).Reconcile(reconcile);
    */
   Owns: (model: GenericClass, kind?: GroupVersionKind) => Next;
+  /**
+   * Reconciles an object also when an object of this kind that it refers to is created, changed or deleted.
+   * @example When(Database).IsCreatedOrUpdated().DependsOn(a.Secret, db => db.spec.secretName).Reconcile(reconcile);
+   */
+  DependsOn: (
+    model: GenericClass,
+    references: (object: InstanceType<T>) => References,
+    kind?: GroupVersionKind,
+  ) => Next;
+  /**
+   * When an object of this kind is created, changed or deleted, reconciles the objects that it refers to.
+   * @example When(Database).IsCreatedOrUpdated().TriggeredBy(Backup, backup => backup.spec.database).Reconcile(reconcile);
+   */
+  TriggeredBy: <Other extends GenericClass>(
+    model: Other,
+    references: (changed: InstanceType<Other>) => References,
+    kind?: GroupVersionKind,
+  ) => Next;
+}
+
+/** A class, or a kind that has none. */
+type GeneratedKind = GenericClass | GroupVersionKind;
+
+type Generated<Kind> = Kind extends GenericClass
+  ? InstanceType<Kind>
+  : KubernetesObject & Record<string, unknown>;
+
+/** What can follow `Generate`. */
+export interface GenerateActionChain<T extends GenericClass> {
+  DependsOn: Following<T, GenerateActionChain<T>>["DependsOn"];
+  TriggeredBy: Following<T, GenerateActionChain<T>>["TriggeredBy"];
 }
 
 type WatchCallback<T extends GenericClass, Result> = (
   object: InstanceType<T>,
   phase: WatchPhase,
   logger: Logger,
-  context: CallbackContext,
+  context: ObjectContext,
 ) => Result;
 
 /**
@@ -161,13 +195,13 @@ export interface FinalizeActionChain<T extends GenericClass> {
    * @example When(WebApp).IsCreated().Reconcile(reconcile).Finalize(async app => void (await dropDatabase(app)));
    */
   Finalize: (
-    action: (object: InstanceType<T>, logger: Logger, context: CallbackContext) => Awaitable<boolean | void>,
+    action: (object: InstanceType<T>, logger: Logger, context: ObjectContext) => Awaitable<boolean | void>,
   ) => void;
 }
 
 /** What can follow `Reconcile`. */
 export interface ReconcileActionChain<T extends GenericClass>
-  extends FinalizeActionChain<T>, Owning<ReconcileActionChain<T>> {}
+  extends FinalizeActionChain<T>, Following<T, ReconcileActionChain<T>> {}
 
 /**
  * What can follow `Validate`.
@@ -187,6 +221,18 @@ export interface ValidateActionChain<T extends GenericClass> {
     action: WatchCallback<T, Awaitable<ReconcileResult | void>>,
     options?: ReconcileOptions,
   ) => ReconcileActionChain<T>;
+  /**
+   * Keeps the objects that the callback returns in the cluster, and removes those that it no longer returns.
+   * @example When(a.Namespace).IsCreatedOrUpdated().WithLabel("team").Generate([a.NetworkPolicy], () => [denyAll]);
+   */
+  Generate: <Kind extends GeneratedKind>(
+    kinds: Kind | readonly Kind[],
+    action: (
+      object: InstanceType<T>,
+      logger: Logger,
+      context: ObjectContext,
+    ) => Awaitable<Generated<Kind> | readonly Generated<Kind>[]>,
+  ) => GenerateActionChain<T>;
 }
 
 /**
@@ -208,7 +254,7 @@ export interface CommonActionChain<T extends GenericClass>
  * @example const pods = (): BindingAll<typeof a.Pod> => When(a.Pod).IsCreatedOrUpdated();
  */
 export interface BindingAll<T extends GenericClass>
-  extends CommonActionChain<T>, FilterMethods<BindingAll<T>>, Owning<BindingAll<T>> {}
+  extends CommonActionChain<T>, FilterMethods<BindingAll<T>>, Following<T, BindingAll<T>> {}
 
 /**
  * A chain after a namespace filter.

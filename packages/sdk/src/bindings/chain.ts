@@ -7,16 +7,18 @@ import { currentHost } from "../handles/host.js";
 import { bindingLogger } from "../handles/log.js";
 import { hasFinalizer } from "../objects/holds.js";
 import { FINALIZER } from "../objects/names.js";
-import type { ReconcileOptions } from "../registry/records.js";
-import type { Binding, CallbackContext } from "./binding.js";
+import type { MutateOptions, ReconcileOptions } from "../registry/records.js";
+import type { Binding, CallbackContext, Link, ObjectContext } from "./binding.js";
 import type {
   BindingAll,
   FinalizeActionChain,
+  GenerateActionChain,
   ReconcileActionChain,
   SubresourceModels,
   WhenSelector,
 } from "./chain-types.js";
 import { resolveKind } from "./kinds.js";
+import { wrapping } from "./wrappers.js";
 
 const SUBRESOURCE_EVENTS: Record<keyof SubresourceModels<GenericClass>, Event> = {
   status: Event.UPDATE,
@@ -70,9 +72,10 @@ export function selectEvent<T extends GenericClass>(
 function buildChain<T extends GenericClass>(bindings: Binding[], shared: Binding): BindingAll<T> {
   const { filters } = shared;
   const owns: GroupVersionKind[] = [];
+  const dependsOn: Link[] = [];
+  const triggeredBy: Link[] = [];
   // Hosts pass the logger and the context. These stand in when a unit test calls a callback without them.
   const log = (): Logger => bindingLogger(shared.alias);
-  const firstAttempt = (): CallbackContext => ({ signal: new AbortController().signal, attempt: 1 });
 
   const add = (method: string, callback: unknown, action: Partial<Binding>): void => {
     if (typeof callback !== "function")
@@ -100,20 +103,32 @@ function buildChain<T extends GenericClass>(bindings: Binding[], shared: Binding
       ...finalizing,
       isWatch: true,
       event: Event.UPDATE,
-      finalizeCallback: (object, logger = log(), context = firstAttempt()) => action(object, logger, context),
+      finalizeCallback: wrapping<Required<Binding>["finalizeCallback"]>(
+        action,
+        (object, logger = log(), context) => action(object, logger, completed(context)),
+      ),
     });
   };
   const afterReconcile: ReconcileActionChain<T> = {
     Finalize,
-    Owns: (model, kind) => {
-      chain.Owns(model, kind);
-      return afterReconcile;
-    },
+    Owns: (...given) => chain.Owns(...given) && afterReconcile,
+    DependsOn: (...given) => chain.DependsOn(...given) && afterReconcile,
+    TriggeredBy: (...given) => chain.TriggeredBy(...given) && afterReconcile,
+  };
+  const afterGenerate: GenerateActionChain<T> = {
+    DependsOn: (...given) => chain.DependsOn(...given) && afterGenerate,
+    TriggeredBy: (...given) => chain.TriggeredBy(...given) && afterGenerate,
+  };
+  const link = (method: string, kind: GroupVersionKind, references: Link["references"]): Link => {
+    if (typeof references === "function") return { kind, references };
+    throw new TypeError(`${method} takes a kind, and then a function that returns names or references.`);
   };
   const watching = (action: Parameters<BindingAll<T>["Watch"]>[0]): Partial<Binding> => ({
     isWatch: true,
-    watchCallback: (object, phase, logger = log(), context = firstAttempt()) =>
-      action(object, phase, logger, context),
+    watchCallback: wrapping<Required<Binding>["watchCallback"]>(
+      action,
+      (object, phase, logger = log(), context) => action(object, phase, logger, completed(context)),
+    ),
   });
 
   const chain: BindingAll<T> = {
@@ -132,9 +147,19 @@ function buildChain<T extends GenericClass>(bindings: Binding[], shared: Binding
     WithDeletionTimestamp: narrowing(() => (filters.deletionTimestamp = true)),
     Alias: narrowing(alias => (shared.alias = alias)),
     Owns: narrowing((model, kind) => owns.push(resolveKind(model, kind))),
-    Mutate: action => {
+    DependsOn: (model, references, kind) => {
+      dependsOn.push(link("DependsOn", resolveKind(model, kind), references));
+      return chain;
+    },
+    TriggeredBy: (model, references, kind) => {
+      triggeredBy.push(link("TriggeredBy", resolveKind(model, kind), references));
+      return chain;
+    },
+    Mutate: (action, mutateOptions) => {
+      if (mutateOptions) checkMutateOptions(mutateOptions, shared);
       add("Mutate", action, {
         isMutate: true,
+        ...(mutateOptions?.existing && { mutateOptions }),
         mutateCallback: (request, logger = log()) => action(request, logger),
       });
       return chain;
@@ -142,12 +167,18 @@ function buildChain<T extends GenericClass>(bindings: Binding[], shared: Binding
     Validate: (action, validateOptions) => {
       add("Validate", action, {
         isValidate: true,
-        validateCallback: (request, logger = log()) => action(request, logger),
+        validateCallback: wrapping<Required<Binding>["validateCallback"]>(action, (request, logger = log()) =>
+          action(request, logger),
+        ),
         ...(validateOptions && { validateOptions }),
       });
       return chain;
     },
     Watch: action => {
+      if (dependsOn.length + triggeredBy.length > 0)
+        throw new TypeError(
+          "DependsOn and TriggeredBy work with Reconcile and Generate, and not with Watch.",
+        );
       add("Watch", action, watching(action));
       return { Finalize };
     },
@@ -157,12 +188,58 @@ function buildChain<T extends GenericClass>(bindings: Binding[], shared: Binding
         ...watching(action),
         isQueue: true,
         owns,
+        dependsOn,
+        triggeredBy,
         ...(reconcileOptions && { reconcileOptions }),
       });
       return afterReconcile;
     },
+    Generate: (kinds, action) => {
+      const given = [kinds].flat() as (GenericClass | GroupVersionKind)[];
+      if (given.length === 0 || typeof action !== "function")
+        throw new TypeError(
+          "Generate takes the kinds that it makes, and then a function that returns the objects.",
+        );
+      if (shared.event === Event.DELETE)
+        throw new TypeError(
+          "Generate keeps objects for as long as their source exists. Use IsCreatedOrUpdated.",
+        );
+      add("Generate", action, {
+        isWatch: true,
+        event: Event.CREATE_OR_UPDATE,
+        generates: given.map(one =>
+          typeof one === "function" ? resolveKind(one) : resolveKind(Object, one),
+        ),
+        generateCallback: wrapping<Required<Binding>["generateCallback"]>(
+          action,
+          (object, logger = log(), context) => action(object as InstanceType<T>, logger, completed(context)),
+        ),
+        dependsOn,
+        triggeredBy,
+      });
+      return afterGenerate;
+    },
   };
   return chain;
+}
+
+function completed(context?: CallbackContext): ObjectContext {
+  if (context && "setCondition" in context) return context as ObjectContext;
+  const needsHost = (): never => {
+    throw new Error(
+      "This callback was called by hand. To test what it writes, use reconcile() from pepr/testing.",
+    );
+  };
+  const first = { signal: new AbortController().signal, attempt: 1 };
+  return { ...first, setCondition: needsHost, event: needsHost, apply: needsHost, ...context };
+}
+
+function checkMutateOptions({ existing }: MutateOptions, { event, subresource, kind }: Binding): void {
+  if (!existing) return;
+  if (subresource || event === Event.DELETE || kind.kind === "*")
+    throw new TypeError(
+      "Mutate with existing needs one named kind, and IsCreated, IsUpdated or IsCreatedOrUpdated.",
+    );
 }
 
 function checkReconcileOptions(options: ReconcileOptions): void {

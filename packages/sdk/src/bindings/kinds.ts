@@ -8,3 +8,10 @@ export function resolveKind(model: GenericClass, given?: GroupVersionKind): Grou
     `The kind of class ${model?.name} is not known. Call RegisterKind for it first, or pass { group, version, kind } after it.`,
   );
 }
+
+/** The kind that an object's class is registered for, if any. */
+export function kindOfInstance(object: object): GroupVersionKind | undefined {
+  const name = object.constructor?.name;
+  // Crossplane has a kind of this name.
+  return name && name !== "Object" ? modelToGroupVersionKind(name) : undefined;
+}

@@ -2,8 +2,8 @@ import type { Logger } from "pino";
 import type { FluentDispatcher } from "../connection/dispatcher.js";
 import type { ModuleDefinition } from "../definition.js";
 import type { ParamsDefinition } from "../params/params.js";
-import type { KindRecord } from "../registry/records.js";
-import type { KindCache } from "./cache.js";
+import type { CacheRecord } from "../registry/records.js";
+import type { CacheSource } from "./cache.js";
 import type { MetricsBackend } from "./metrics-backend.js";
 import type { PeprStore, StoreArea } from "./store.js";
 
@@ -14,7 +14,7 @@ export interface HostBindings {
   /** Called on every use of a store, so it must be cheap. */
   openStore?: (capability: string, area: StoreArea) => PeprStore;
   /** Called on every use of a cache, so it must be cheap. */
-  openCache?: (kind: KindRecord) => KindCache<unknown>;
+  openCache?: (cache: CacheRecord) => CacheSource;
   /** Called on every `params.get()`, so it must be cheap. Undefined leaves the defaults. */
   openParams?: (definition: ParamsDefinition) => unknown;
   /** Called on every `K8s` call. With none, the call reads the kubeconfig itself. */

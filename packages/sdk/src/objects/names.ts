@@ -28,6 +28,8 @@ export interface ObjectNames {
   schedule: string;
   /** The Role in `pepr-system`, and its binding. */
   role: string;
+  /** The Role for the caches of one namespace, and its binding. The namespace follows it. */
+  cacheRolePrefix: string;
   apiPathSecret: string;
   certificatesSecret: string;
   /** A digest of the contents follows it. */
@@ -47,6 +49,7 @@ export function namesOf(owner: { uuid: string } | { name: string }): ObjectNames
     store: `${base}-store`,
     schedule: `${base}-schedule`,
     role: `${base}-store`,
+    cacheRolePrefix: `${base}-cache-`,
     apiPathSecret: `${base}-api-path`,
     certificatesSecret: `${base}-certificates`,
     moduleSecretPrefix: `${base}-module-`,

@@ -4,7 +4,9 @@ import { K8s } from "../connection/fluent-client.js";
 import { isDryRun } from "../handles/dry-run.js";
 import { currentHost } from "../handles/host.js";
 
+export { image } from "./image.js";
 export { sanitizeResourceName } from "./names.js";
+export { quantity } from "./quantity.js";
 
 /**
  * A Pod's containers, of one type or of all three. They are the live objects, so edits stay.

@@ -29,6 +29,8 @@ export interface ModuleConfig {
   rbacMode?: string;
   rbac?: PolicyRule[] | Record<string, never>;
   includedFiles?: string[];
+  /** YAML or JSON files of CRDs to ship, beside those that `defineKind` makes. */
+  crds?: string[];
   additionalWebhooks?: { namespace: string; failurePolicy: string }[];
   modes?: Record<string, ValidationMode | (string & {}) | Record<string, string | undefined>>;
   exceptions?: (Omit<PolicyException, "actions"> & { actions?: string[] })[];
@@ -38,6 +40,7 @@ export interface ModuleConfig {
   podTemplates?: string | false;
   clusterExceptions?: boolean;
   nameRules?: boolean;
+  prefilter?: boolean;
   [other: string]: unknown;
 }
 

@@ -30,7 +30,7 @@ export interface LiveCapabilities {
 export function describeCapabilities(capabilities: readonly CapabilityExport[]): LiveCapabilities {
   const live: LiveCapabilities = { capabilities: [], bindings: [], schedules: [] };
   for (const source of capabilities) {
-    const { name, bindings, schedules = [] } = source;
+    const { name, bindings, schedules = [], conversions = [] } = source;
     const records = bindings.map((binding, index) => bindingRecord(binding, `${name}/${index}`, source));
     const keys = keysOf(name, records);
     const capability: CapabilityRecord = {
@@ -41,6 +41,7 @@ export function describeCapabilities(capabilities: readonly CapabilityExport[]):
       bindings: records.map(({ id, ...rest }, index) => ({ id, key: keys[index]!, ...rest })),
       schedules: schedules.map(scheduleRecord),
       caches: source.caches ?? [],
+      ...(conversions.length > 0 && { conversions: conversions.map(({ from, to }) => ({ from, to })) }),
       ...(source.params && { params: paramsRecord(source.params) }),
     };
     live.capabilities.push(capability);
@@ -57,9 +58,10 @@ export function isAdmissionAction(action: Action): action is "mutate" | "validat
   return action === "mutate" || action === "validate";
 }
 
-/** Whether there is a Watch, Reconcile, Finalize or OnSchedule. */
+/** Whether there is a Watch, Reconcile, Generate, Finalize or OnSchedule, or a mutation of existing objects. */
 export function needsWatcher(capabilities: CapabilityRecord[]): boolean {
-  const isWatching = ({ action }: BindingRecord): boolean => !isAdmissionAction(action);
+  const isWatching = ({ action, mutate }: BindingRecord): boolean =>
+    !isAdmissionAction(action) || Boolean(mutate?.existing);
   return capabilities.some(({ bindings, schedules }) => schedules.length > 0 || bindings.some(isWatching));
 }
 
@@ -75,7 +77,7 @@ function bindingRecord(
   capability: CapabilityExport,
 ): Omit<BindingRecord, "key"> {
   const action = actionOf(binding);
-  const { subresource, alias, source, owns = [] } = binding;
+  const { subresource, alias, source, owns = [], dependsOn = [], triggeredBy = [], generates } = binding;
   const mode = binding.validateOptions?.mode ?? capability.mode;
   const validate = { ...binding.validateOptions, ...(mode && { mode }) };
   return {
@@ -92,6 +94,10 @@ function bindingRecord(
     ...(action === "validate" && Object.keys(validate).length > 0 && { validate }),
     ...(action === "reconcile" && binding.reconcileOptions && { reconcile: binding.reconcileOptions }),
     ...(action === "reconcile" && owns.length > 0 && { owns: owns.map(kindRecord) }),
+    ...(dependsOn.length > 0 && { dependsOn: dependsOn.map(({ kind }) => kindRecord(kind)) }),
+    ...(triggeredBy.length > 0 && { triggeredBy: triggeredBy.map(({ kind }) => kindRecord(kind)) }),
+    ...(generates && { generates: generates.map(kindRecord) }),
+    ...(binding.mutateOptions && { mutate: binding.mutateOptions }),
   };
 }
 
@@ -99,6 +105,7 @@ function actionOf(binding: Binding): Action {
   if (binding.isMutate) return "mutate";
   if (binding.isValidate) return "validate";
   if (binding.isFinalize) return "finalize";
+  if (binding.generates) return "generate";
   return binding.isQueue ? "reconcile" : "watch";
 }
 

@@ -5,7 +5,7 @@ import { compilePattern } from "./match.js";
 import { isAnyKind, isNamespaceKind, namespacesLeftOut, reachOf } from "./reach.js";
 import type { BindingRecord, CapabilityRecord, ModuleSettings, PolicyException } from "./records.js";
 import type { ModeSetting, ValidationMode } from "./records.js";
-import { rulesByName, rulesExceptedBy, type NamedRule } from "./rule-keys.js";
+import { namesOfRule, rulesByName, rulesExceptedBy, type NamedRule } from "./rule-keys.js";
 
 const NAMESPACE_PATTERN = /^[a-z0-9-]*\*?$/;
 const NAMESPACE_SPELLING =
@@ -41,6 +41,15 @@ export function addressOf(request: AdmissionRequest): { name: string; namespace:
     name: metadata?.name || request.name || pending,
     namespace: metadata?.namespace ?? request.namespace ?? "",
   };
+}
+
+/** The strongest first: the config beats the code, and in each the rule beats its capability. */
+export function modeSettingsOf(
+  { record, capability }: NamedRule,
+  { modes }: Pick<ModuleSettings, "modes">,
+): ModeSetting[] {
+  const names = [...namesOfRule(record), capability.name].filter(name => Object.hasOwn(modes, name));
+  return [...names.map(name => modes[name]!), record.validate?.mode ?? "enforce"];
 }
 
 export function modesIn(setting: ModeSetting): ValidationMode[] {

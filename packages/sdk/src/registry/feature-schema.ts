@@ -49,4 +49,8 @@ export const featureFields: Fields<FeatureSettings> = {
   ),
   clusterExceptions: about("Honour PeprException objects.", v.optional(flag)),
   nameRules: about("Begin each denial with its rule's key.", v.optional(flag)),
+  prefilter: about(
+    "Have the API server skip the webhooks for a write that the rules would simply approve.",
+    v.optional(flag),
+  ),
 };

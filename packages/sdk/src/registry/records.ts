@@ -14,6 +14,47 @@ export interface Registry {
     sha256: string;
   };
   capabilities: CapabilityRecord[];
+  /** Absent if the build could rule out no call of a webhook. */
+  prefilter?: PrefilterRecord[];
+  /** The CustomResourceDefinitions that the module ships. Absent if there are none. */
+  crds?: CrdRecord[];
+}
+
+/** A CustomResourceDefinition, with any other fields that it has. */
+export interface CrdRecord {
+  metadata: { name: string; labels?: Record<string, string>; annotations?: Record<string, string> };
+  spec: {
+    group: string;
+    names: { kind: string; plural: string };
+    versions: { name: string; served: boolean; storage: boolean; schema?: { openAPIV3Schema?: object } }[];
+  };
+}
+
+/** The two versions of a kind that a `Convert` joins. */
+export interface ConversionRecord {
+  from: KindRecord;
+  to: KindRecord;
+}
+
+/** When the API server must call the module, for one action on one kind. */
+export interface PrefilterRecord {
+  action: "mutate" | "validate";
+  /** The kind's plural. */
+  resource: string;
+  /** In CEL: the request is for this kind. */
+  target: string;
+  /** In CEL, for such a request: a binding might do more than approve it. */
+  condition: string;
+  /** What the condition takes for granted about each of its bindings, by the binding's id. */
+  premises: Record<string, Premises>;
+}
+
+/** What the build read from a callback's closure. A pod reads the same, to see whether it finds the same. */
+export interface Premises {
+  /** Each read starts from the result of an earlier one. Result 0 is the callback. */
+  reads: { from: number; how: "variable" | "property" | "contents"; name: string }[];
+  /** Of the binding's filters and the results. */
+  digest: string;
 }
 
 export type OnError = "reject" | "audit" | "ignore";
@@ -42,6 +83,8 @@ export interface FeatureSettings {
   clusterExceptions?: boolean;
   /** Begin each denial with its rule's key. */
   nameRules?: boolean;
+  /** Have the API server skip the webhooks for a write that the rules would simply approve. */
+  prefilter?: boolean;
 }
 
 /** A Kubernetes RBAC rule. */
@@ -88,6 +131,8 @@ export interface ModuleSettings extends FeatureSettings {
   rbacMode?: "admin" | "scoped";
   rbac: PolicyRule[];
   includedFiles: string[];
+  /** YAML or JSON files of CRDs to ship, beside those that `defineKind` makes. */
+  crds?: string[];
   additionalWebhooks: { namespace: string; failurePolicy: "Fail" | "Ignore" }[];
   /** Whether namespace and label filters become webhook selectors. */
   webhookSelectors: boolean;
@@ -112,7 +157,8 @@ export interface CapabilityRecord {
   bindings: BindingRecord[];
   schedules: ScheduleRecord[];
   /** The kinds that callbacks read through `Cache`. */
-  caches: KindRecord[];
+  caches: CacheRecord[];
+  conversions?: ConversionRecord[];
   params?: ParamsRecord;
 }
 
@@ -130,6 +176,17 @@ export interface KindRecord {
   version: string;
   kind: string;
   plural: string;
+}
+
+/** A kind, and the part of it that a `Cache` holds. */
+export interface CacheRecord extends KindRecord {
+  namespace?: string;
+  name?: string;
+  /** An empty value asks only that the key exists. */
+  labels?: Record<string, string>;
+  metadataOnly?: true;
+  /** Absent for each host that runs callbacks. */
+  host?: "admission" | "watcher" | "both";
 }
 
 /** A regular expression. */
@@ -150,7 +207,10 @@ export interface FilterRecord {
   deletionTimestamp: boolean;
 }
 
-export type Action = "mutate" | "validate" | "watch" | "reconcile" | "finalize";
+export type Action = "mutate" | "validate" | "watch" | "reconcile" | "finalize" | "generate";
+
+/** A part of a callback's context that needs a right. */
+export type ContextUse = "setCondition" | "event" | "apply";
 
 export type EventName = "CREATE" | "UPDATE" | "DELETE" | "CONNECT" | "CREATEORUPDATE" | "*";
 
@@ -182,6 +242,17 @@ export interface ValidateOptions {
   scan?: boolean;
   /** Where to read about the rule. Reports show it, and so do denials under `nameRules`. */
   link?: string;
+  /** Fail the build unless the rule compiles to CEL at least this well. */
+  compile?: "exact" | "partial";
+}
+
+/**
+ * How a mutation is applied.
+ * @example When(a.Namespace).IsCreatedOrUpdated().Mutate(addOwnerLabel, { existing: true });
+ */
+export interface MutateOptions {
+  /** Also bring the objects that are already stored into line. The watcher does that. */
+  existing?: boolean;
 }
 
 export interface BindingRecord {
@@ -206,6 +277,15 @@ export interface BindingRecord {
   reconcile?: ReconcileOptions;
   /** The kinds whose changes reconcile their owner. */
   owns?: KindRecord[];
+  /** The kind of each `DependsOn`. */
+  dependsOn?: KindRecord[];
+  /** The kind of each `TriggeredBy`. */
+  triggeredBy?: KindRecord[];
+  /** The kinds that a `Generate` makes. */
+  generates?: KindRecord[];
+  mutate?: MutateOptions;
+  /** What the build found the callback to use of its context. */
+  uses?: ContextUse[];
 }
 
 /** A start time is left out: it is often computed from the clock, and a build must be reproducible. */

@@ -4,13 +4,29 @@ import type { Field } from "./field.js";
 import { REGISTRY_VERSION } from "./records.js";
 import type { BindingRecord, CapabilityRecord, FilterRecord, KindRecord, Pattern } from "./records.js";
 import type { ParamsRecord, ReconcileOptions, Registry, ScheduleRecord, ValidateOptions } from "./records.js";
+import type { ConversionRecord, CrdRecord, PrefilterRecord, Premises } from "./records.js";
+import type { CacheRecord, MutateOptions } from "./records.js";
 import { moduleSettings, onError, policyException, policyRule, validationMode } from "./settings-schema.js";
 
-const kind = record<KindRecord>({
+const kindFields = {
   group: about("Empty for the core group.", text),
   version: about("Empty for any version.", text),
   kind: text,
   plural: text,
+};
+
+const kind = record<KindRecord>(kindFields);
+
+const cache = record<CacheRecord>({
+  ...kindFields,
+  namespace: v.optional(text),
+  name: v.optional(text),
+  labels: about("An empty value asks only that the key exists.", v.optional(map(text))),
+  metadataOnly: v.optional(v.literal(true, "true")),
+  host: about(
+    "Absent for each host that runs callbacks.",
+    v.optional(choice(["admission", "watcher", "both"])),
+  ),
 });
 
 const pattern = about("A regular expression.", record<Pattern>({ source: text, flags: text }));
@@ -34,6 +50,7 @@ const validateOptions = section<ValidateOptions>({
   tolerateExisting: v.optional(flag),
   scan: v.optional(flag),
   link: v.optional(matching(/^https?:\/\/\S+$/, "an http or https URL")),
+  compile: v.optional(choice(["exact", "partial"])),
 });
 
 const reconcileOptions = section<ReconcileOptions>({
@@ -45,7 +62,7 @@ const reconcileOptions = section<ReconcileOptions>({
 
 const action = about(
   "`Finalize` makes two bindings: a `mutate` that adds the finalizer, and a `finalize`.",
-  choice(["mutate", "validate", "watch", "reconcile", "finalize"]),
+  choice(["mutate", "validate", "watch", "reconcile", "finalize", "generate"]),
 );
 
 const event = choice(["CREATE", "UPDATE", "DELETE", "CONNECT", "CREATEORUPDATE", "*"]);
@@ -71,6 +88,14 @@ const binding = record<BindingRecord>({
   validate: v.optional(validateOptions),
   reconcile: v.optional(reconcileOptions),
   owns: about("The kinds whose changes reconcile their owner.", v.optional(list(kind))),
+  dependsOn: about("The kind of each `DependsOn`.", v.optional(list(kind))),
+  triggeredBy: about("The kind of each `TriggeredBy`.", v.optional(list(kind))),
+  generates: about("The kinds that a `Generate` makes.", v.optional(list(kind))),
+  mutate: v.optional(section<MutateOptions>({ existing: v.optional(flag) })),
+  uses: about(
+    "What the build found the callback to use of its context.",
+    v.optional(list(choice(["setCondition", "event", "apply"]))),
+  ),
 });
 
 const schedule = record<ScheduleRecord>({
@@ -88,11 +113,38 @@ export const capabilityRecord: Field<CapabilityRecord> = record<CapabilityRecord
   rbac: about("What the capability's callbacks need, beyond what the framework does.", list(policyRule)),
   bindings: list(binding),
   schedules: list(schedule),
-  caches: about("The kinds that callbacks read through `Cache`.", list(kind)),
+  caches: about("The kinds that callbacks read through `Cache`.", list(cache)),
+  conversions: about(
+    "The two versions that each `Convert` joins.",
+    v.optional(list(record<ConversionRecord>({ from: kind, to: kind }))),
+  ),
   params: about(
     "What `Params` declares.",
     v.optional(record<ParamsRecord>({ defaults: map(v.unknown()), schema: v.optional(map(v.unknown())) })),
   ),
+});
+
+const premises = record<Premises>({
+  reads: list(record({ from: number, how: choice(["variable", "property", "contents"]), name: text })),
+  digest: text,
+});
+
+const prefilter = record<PrefilterRecord>({
+  action: choice(["mutate", "validate"]),
+  resource: about("The kind's plural.", text),
+  target: about("In CEL: the request is for this kind.", text),
+  condition: about("In CEL, for such a request: a binding might do more than approve it.", text),
+  premises: about("What the condition takes for granted about each binding, by its id.", map(premises)),
+});
+
+// Loose, since the API server is the judge of the rest.
+const crd: Field<CrdRecord> = v.looseObject({
+  metadata: v.looseObject({ name: text }),
+  spec: v.looseObject({
+    group: text,
+    names: v.looseObject({ kind: text, plural: text }),
+    versions: list(v.looseObject({ name: text, served: flag, storage: flag })),
+  }),
 });
 
 export const registry: Field<Registry> = about(
@@ -108,6 +160,8 @@ export const registry: Field<Registry> = about(
       sha256: matching(/^[0-9a-f]{64}$/, "a SHA-256"),
     }),
     capabilities: list(capabilityRecord),
+    prefilter: v.optional(list(prefilter)),
+    crds: about("The CustomResourceDefinitions that the module ships.", v.optional(list(crd))),
   }),
 );
 

@@ -95,6 +95,7 @@ const plainFields: Fields<PlainSettings> = {
   ),
   rbac: v.optional(list(policyRule), []),
   includedFiles: v.optional(list(text), []),
+  crds: about("YAML or JSON files of CRDs to ship, beside those that `defineKind` makes.", texts),
   additionalWebhooks: v.optional(
     list(
       section<ModuleSettings["additionalWebhooks"][number]>({

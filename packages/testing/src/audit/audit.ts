@@ -1,16 +1,17 @@
 import { modeOf, runPlugins, scan, type ScanOptions } from "@pepr/engine";
-import { describeKind, failureMessage, isApiError, type ClusterClient } from "@pepr/runtime";
+import { describeKind, failureMessage, isApiError, METADATA, type ClusterClient } from "@pepr/runtime";
 import {
   asksForNamespaceLabels,
   bindingLabel,
-  distinctKinds,
+  cacheKey,
+  cacheScope,
   isAnyKind,
   isScanned,
   kindsToScan,
   NAMESPACE_KIND,
   workloadsJudgedBy,
 } from "@pepr/sdk/host";
-import type { BindingRecord, ModuleSettings } from "@pepr/sdk/host";
+import type { BindingRecord, CacheRecord, ModuleSettings } from "@pepr/sdk/host";
 import { itemsOf } from "@pepr/store";
 import { guardCluster } from "../cluster-guard.js";
 import { groupKind, type KubeObject } from "../object.js";
@@ -78,8 +79,18 @@ export async function auditCluster(
     const needsLabels =
       loaded.settings.ignoreLabel || running.some(({ record }) => asksForNamespaceLabels(record));
     // With part of this data every verdict would be in doubt, so a failure here ends the audit.
-    for (const kind of distinctKinds([...reviewer.caches, ...(needsLabels ? [NAMESPACE_KIND] : [])])) {
-      for await (const one of cluster.list<KubeObject>(await cluster.discover(kind), PAGING)) known.keep(one);
+    const needed: CacheRecord[] = [...reviewer.caches, ...(needsLabels ? [NAMESPACE_KIND] : [])];
+    for (const cache of new Map(needed.map(one => [cacheKey(one), one])).values()) {
+      const resource = await cluster.discover(cache);
+      const scope = {
+        ...PAGING,
+        ...cacheScope(cache),
+        ...(!resource.namespaced && { namespace: undefined }),
+      };
+      // The objects of all caches of a kind are kept together, and a whole one must not give way to its metadata.
+      const isBare = needed.every(one => groupKind(one) !== groupKind(cache) || one.metadataOnly);
+      for await (const one of cluster.list<KubeObject>(resource, { ...scope, metadataOnly: isBare }))
+        known.keep(isBare ? (METADATA.keep(one, resource) as KubeObject) : one);
     }
 
     const tally = new Tally(audited.map(one => ({ record: one.record, mode: modeOf(one, loaded.settings) })));

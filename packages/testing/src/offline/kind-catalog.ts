@@ -1,6 +1,6 @@
 import { isClusterScoped, pluralOf } from "@pepr/sdk/host";
 import { groupKind, typeOf, type KubeObject } from "../object.js";
-import { builtinTypeOf } from "./api-server/builtin-kinds.js";
+import { builtinTypeOf } from "@pepr/sdk/kinds";
 import type { CrdSpec, CrdVersion } from "./api-server/custom-resources.js";
 import { decode } from "./api-server/decode.js";
 

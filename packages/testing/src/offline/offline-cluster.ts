@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { KindCache } from "@pepr/sdk";
-import type { KindRecord } from "@pepr/sdk/host";
+import { METADATA } from "@pepr/runtime";
+import { isCached, type CacheRecord } from "@pepr/sdk/host";
 import { groupKind, typeOf, type KubeObject } from "../object.js";
 import { withApiTypes } from "./api-server/decode.js";
 import { DEPENDENT_DEFAULTS, NAME_LABEL } from "./api-server/dependent-defaults.js";
@@ -67,14 +68,19 @@ export class OfflineCluster {
     return stored ? this.#hidden.run({ object: stored, old }, work) : work();
   }
 
-  openCache = (kind: KindRecord): KindCache<KubeObject> => {
+  openCache = (kind: CacheRecord): KindCache<KubeObject> => {
     const hidden = this.#hidden.getStore();
-    const shown = (object: KubeObject | undefined): KubeObject | undefined =>
-      object === hidden?.object ? hidden?.old : object;
+    const shown = (object: KubeObject | undefined): KubeObject | undefined => {
+      const stored = object === hidden?.object ? hidden?.old : object;
+      if (!stored || !isCached(kind, stored)) return undefined;
+      return kind.metadataOnly
+        ? (METADATA.keep(stored, { ...kind, ...typeOf(stored) }) as KubeObject)
+        : stored;
+    };
     return {
       get: (name, namespace) => shown(this.find(groupKind(kind), name, namespace)),
       list: namespace =>
-        this.list(groupKind(kind), namespace)
+        this.list(groupKind(kind), namespace ?? kind.namespace)
           .map(shown)
           .filter(object => object !== undefined),
     };

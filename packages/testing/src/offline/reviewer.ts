@@ -17,7 +17,7 @@ import {
   type BindingRecord,
   type ExceptionObject,
   type ExceptionStanding,
-  type KindRecord,
+  type CacheRecord,
   type LiveBinding,
   type ModuleSettings,
 } from "@pepr/sdk/host";
@@ -46,7 +46,7 @@ type LabelsOf = (namespace: string) => Record<string, string>;
 /** Plays the API server's part for the webhooks' own engine: what it is sent, and in which order. */
 export class OfflineReviewer {
   readonly bindings: LiveBinding[];
-  readonly caches: KindRecord[];
+  readonly caches: CacheRecord[];
   /** About modes and exceptions that do more or less than they seem to. */
   readonly warnings: string[];
   readonly engine: Engine;
@@ -67,7 +67,7 @@ export class OfflineReviewer {
     if (conflicts.length > 0) throw new SettingsError(conflicts);
 
     this.bindings = live.bindings.filter(({ record }) => isAdmissionAction(record.action));
-    this.caches = live.capabilities.flatMap(({ caches }) => caches);
+    this.caches = live.capabilities.flatMap(({ caches }) => caches).filter(({ host }) => host !== "watcher");
     this.warnings = enforcementWarnings(settings, live.capabilities);
     this.#enforcement = new ModuleEnforcement(settings, this.bindings);
     this.#clock = clock;

@@ -8,7 +8,7 @@ import {
 } from "@pepr/sdk/host";
 import { groupKind, typeOf, type KubeObject } from "../object.js";
 import { ruleName } from "../result.js";
-import { builtinTypeOf, isInBuiltinGroup } from "./api-server/builtin-kinds.js";
+import { builtinTypeOf, isInBuiltinGroup } from "@pepr/sdk/kinds";
 import type { OfflineCluster } from "./offline-cluster.js";
 import type { Answer } from "./submission.js";
 

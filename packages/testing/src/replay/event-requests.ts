@@ -1,7 +1,8 @@
 // Rebuilds from an audit event what the API server sent to the webhooks.
 import { randomUUID } from "node:crypto";
 import type { AdmissionRequest } from "@pepr/sdk";
-import { isJsonObject, setField, type JsonObject } from "@pepr/sdk/host";
+import { isJsonObject } from "@pepr/sdk/host";
+import { mergePatched } from "../merge-patch.js";
 import { typeOf, type KubeObject } from "../object.js";
 import { operationOf, type AuditEvent } from "./recording.js";
 import { isDryRun, objectsIn, queryOf } from "./seen-objects.js";
@@ -118,15 +119,5 @@ function patched(old: KubeObject | undefined, patch: unknown): KubeObject | unde
       ? Object.entries(value).every(([key, entry]) => !key.startsWith("$") && isPlain(entry))
       : !Array.isArray(value);
   if (!old || !isJsonObject(patch) || patch.kind || !isPlain(patch)) return undefined;
-  return merged(old, patch) as KubeObject;
-}
-
-function merged(target: unknown, patch: unknown): unknown {
-  if (!isJsonObject(patch)) return patch;
-  const result: JsonObject = isJsonObject(target) ? { ...target } : {};
-  for (const [key, value] of Object.entries(patch)) {
-    if (value === null) delete result[key];
-    else setField(result, key, merged(result[key], value));
-  }
-  return result;
+  return mergePatched(old, patch) as KubeObject;
 }

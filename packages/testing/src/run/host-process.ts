@@ -13,6 +13,10 @@ export interface HostProcess {
   stop(): Promise<void>;
 }
 
+const READY_MESSAGES: unknown[] = [
+  "Controller startup complete",
+  "Serving conversions, so that the caches can load",
+];
 const READY_TIMEOUT_MS = 120_000;
 /** A pod's grace period. */
 const STOP_LIMIT_MS = 30_000;
@@ -42,7 +46,7 @@ export function startHostProcess(
         const entry = parseEntry(line);
         logs.push(entry);
         lastLines = [...lastLines, line].slice(-LAST_WORDS);
-        if (entry.msg === "Controller startup complete") resolve(entry.port as number);
+        if (READY_MESSAGES.includes(entry.msg)) resolve(entry.port as number);
       });
     }
     child.once("close", () => fail("exited"));

@@ -15,6 +15,8 @@ import { connectCluster, createAuthority, issueCertificate, readBuiltModule } fr
 import { identified, type Identifiable } from "../object.js";
 import { applyObject } from "./apply.js";
 import { startHostProcess, type LogEntry } from "./host-process.js";
+import { moduleAccount } from "./module-account.js";
+import { crdSetup } from "./module-crds.js";
 import { registerWebhooks } from "./webhooks.js";
 
 export interface RunOptions {
@@ -22,10 +24,12 @@ export interface RunOptions {
   directory?: string;
   /** One to share between tests. By default one is started, and ends with `stop`. */
   controlPlane?: Pick<ControlPlane, "kubeconfig">;
-  /** Applied before the module starts, in order: CRDs, Namespaces, objects that predate its rules. */
+  /** Applied before the module starts, in order, after its own CRDs: other CRDs, Namespaces, objects that predate its rules. */
   objects?: readonly Identifiable[];
   /** For the module's processes. Readiness is read from the log, so `LOG_LEVEL` must let `info` through. */
   env?: Record<string, string>;
+  /** `module` runs it under the roles that its manifests grant, so that a missing right shows. Default: `admin`. */
+  rights?: "admin" | "module";
 }
 
 export interface RunningModule {
@@ -43,6 +47,9 @@ export interface RunningModule {
  * @example const running = await runModule(); afterAll(running.stop);
  */
 export async function runModule(options: RunOptions = {}): Promise<RunningModule> {
+  const { rights = "admin" } = options;
+  if (rights !== "admin" && rights !== "module")
+    throw new TypeError(`rights is "admin" or "module", not ${JSON.stringify(rights)}.`);
   const directory = resolve(options.directory ?? "dist");
   const { registry } = readBuiltModule(directory);
   const { clusterExceptions, reports } = registry.module;
@@ -64,12 +71,13 @@ export async function runModule(options: RunOptions = {}): Promise<RunningModule
     undo.push(() => cluster.close());
     const apply = <T extends Identifiable>(object: T): Promise<T> =>
       applyObject(cluster, identified(object)) as Promise<never>;
+    const crds = crdSetup(cluster, registry, options.objects);
     for (const object of [
       systemNamespace(registry.module.namespaceLabels),
       storeCrd(),
       ...(clusterExceptions ? exceptionObjects() : []),
       ...(reports ? reportObjects(reports.api) : []),
-      ...(options.objects ?? []),
+      ...crds.first,
     ])
       await apply(object);
 
@@ -81,7 +89,8 @@ export async function runModule(options: RunOptions = {}): Promise<RunningModule
       // A host lets its process's variables win, and this shell's were not chosen for the module.
       ...registry.module.env,
       KUBERNETES_SERVICE_HOST: undefined,
-      KUBECONFIG: kubeconfig,
+      KUBECONFIG:
+        rights === "module" ? await moduleAccount(cluster, registry, kubeconfig, folder) : kubeconfig,
       LOG_LEVEL: "info",
       PEPR_PRETTY_LOGS: "false",
       PORT: "0",
@@ -95,9 +104,10 @@ export async function runModule(options: RunOptions = {}): Promise<RunningModule
       return host.ready;
     };
 
-    if (webhookConfigurations(registry).length > 0) {
+    if (webhookConfigurations(registry).length > 0 || crds.convertAt) {
       const url = `https://127.0.0.1:${await start("admission-server")}`;
       const endpoint = { url, apiPath: served.PEPR_API_PATH, caBundle };
+      await crds.convertAt?.(endpoint);
       for (const configuration of webhookConfigurations(registry, { endpoint })) {
         undo.push(await registerWebhooks(cluster, configuration));
       }

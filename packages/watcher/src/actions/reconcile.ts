@@ -1,7 +1,8 @@
-import type { ClusterObject, Informer } from "@pepr/runtime";
+import type { ClusterObject } from "@pepr/runtime";
 import { Log, type ReconcileOptions, type ReconcileResult } from "@pepr/sdk";
+import type { KeySources } from "../objects/key-sources.js";
 import { isStatusChange } from "../objects/status-change.js";
-import { addressOf, follow, uidOf, type Phase } from "../objects/view.js";
+import { addressOf, uidOf, type Phase } from "../objects/view.js";
 import { nameOf, type Delivery, type Source } from "../work/backlog.js";
 import type { CallOutcome } from "../work/calls.js";
 import type { QueueKey } from "../work/queue-key.js";
@@ -37,18 +38,16 @@ export class Reconciler {
     this.#source = { informer: subscriber.view.informer, onDrop: delivery => this.#forget(delivery) };
   }
 
-  start(ownedKinds: Informer[]): void {
+  start(keySources: KeySources): void {
     const subscriber = this.#subscriber;
     this.#term.backlogs.reconcile.countObjects(subscriber.view.informer);
-    subscriber.view.subscribe((...change) => this.#receive(...change), this.#term.ended);
+    subscriber.view.subscribe((phase, object, previous) => {
+      if (phase !== "DELETED" && subscriber.record.event !== "DELETE") keySources.track(object);
+      this.#receive(phase, object, previous);
+    }, this.#term.ended);
     // A binding for deletions has nothing to say about an object that exists.
     if (subscriber.record.event === "DELETE") return;
-    for (const informer of ownedKinds) {
-      follow(informer, this.#term.ended, ({ object, previous }) => {
-        this.#refreshOwners(object);
-        if (previous) this.#refreshOwners(previous);
-      });
-    }
+    keySources.start(this.#term.ended, object => this.#refresh(object));
     this.#planResync();
     this.#followRestores();
   }
@@ -114,7 +113,9 @@ export class Reconciler {
     if (outcome.failed && outcome.isTerminal) return;
     const isUnfinished = outcome.failed || outcome.wasAborted;
     const failures = isUnfinished ? earlierFailures + 1 : 0;
-    const delayMs = isUnfinished ? retryDelayMs(failures) : this.#requestedDelay(outcome.value);
+    const delayMs = isUnfinished
+      ? retryDelayMs(failures)
+      : requestedDelay(outcome.value, this.#subscriber.label);
     if (delayMs === undefined) return;
 
     const cancel = this.#term.after(delayMs, () => {
@@ -127,25 +128,6 @@ export class Reconciler {
     });
     this.#revisits.get(uidOf(object))?.cancel();
     this.#revisits.set(uidOf(object), { failures, cancel });
-  }
-
-  #requestedDelay(result: unknown): number | undefined {
-    const delay: unknown = (result as ReconcileResult | undefined)?.requeueAfter;
-    if (delay === undefined || (typeof delay === "number" && delay >= 0)) return delay;
-    Log.error(
-      { binding: this.#subscriber.label },
-      "Ignored requeueAfter, which takes milliseconds from 0 up",
-    );
-    return undefined;
-  }
-
-  #refreshOwners({ metadata }: ClusterObject): void {
-    const { view } = this.#subscriber;
-    for (const { name, uid } of metadata?.ownerReferences ?? []) {
-      const candidates = [view.find({ name, namespace: metadata?.namespace }), view.find({ name })];
-      const owner = candidates.find(candidate => candidate?.metadata?.uid === uid);
-      if (owner) this.#refresh(owner);
-    }
   }
 
   #planResync(): void {
@@ -171,4 +153,12 @@ export class Reconciler {
     const { view } = this.#subscriber;
     for (const object of view.informer.list()) if (view.matches(object)) this.#refresh(object, phase);
   }
+}
+
+/** The `requeueAfter` in what a callback has returned. */
+export function requestedDelay(result: unknown, binding: string): number | undefined {
+  const delay: unknown = (result as ReconcileResult | undefined)?.requeueAfter;
+  if (delay === undefined || (typeof delay === "number" && delay >= 0)) return delay;
+  Log.error({ binding }, "Ignored requeueAfter, which takes milliseconds from 0 up");
+  return undefined;
 }

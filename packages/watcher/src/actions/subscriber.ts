@@ -8,6 +8,8 @@ import {
   type LiveBinding,
   type Logger,
 } from "@pepr/sdk/host";
+import { withObjectContext } from "../context/object-context.js";
+import type { Writer } from "../context/writer.js";
 import type { Phase, View } from "../objects/view.js";
 import type { Call, Callee } from "../work/calls.js";
 
@@ -15,7 +17,7 @@ type WatchArguments = Parameters<NonNullable<Binding["watchCallback"]>>;
 
 const OPERATIONS: Record<Phase, string> = { ADDED: "CREATE", MODIFIED: "UPDATE", DELETED: "DELETE" };
 
-/** A Watch, Reconcile or Finalize binding, with the objects that it sees. Each call gets a copy of its own. */
+/** A Watch, Reconcile, Generate or Finalize binding, with the objects that it sees. Each call gets a copy of its own. */
 export class Subscriber implements Callee {
   readonly id: string;
   readonly label: string;
@@ -25,28 +27,34 @@ export class Subscriber implements Callee {
   readonly log: Logger;
   returnsAtOnce: boolean | undefined;
   readonly #binding: Binding;
+  readonly #writer: Writer;
   readonly #operations: string[];
 
-  constructor({ record, binding, capability }: LiveBinding, view: View) {
+  constructor({ record, binding, capability }: LiveBinding, view: View, writer: Writer) {
     this.id = record.id;
     this.label = bindingLabel(record);
     this.capability = capability.name;
     this.record = record;
     this.view = view;
     this.#binding = binding;
+    this.#writer = writer;
     this.#operations = operationsOf(record.event);
     this.log = bindingLogger(record.alias);
-    if (binding.isAsync) this.returnsAtOnce = false;
+    if (binding.isAsync || binding.generateCallback) this.returnsAtOnce = false;
   }
 
   listensTo(phase: Phase): boolean {
     return this.#operations.includes(OPERATIONS[phase]);
   }
 
-  invoke({ object, phase }: Call, context: CallbackContext, log: Logger): unknown {
-    const { watchCallback, finalizeCallback } = this.#binding;
+  invoke({ object, phase, take }: Call, base: CallbackContext, log: Logger): unknown {
+    const { watchCallback, finalizeCallback, generateCallback } = this.#binding;
     const copy = cloneJson(object);
-    if (finalizeCallback) return finalizeCallback(copy, log, context);
-    return watchCallback!(copy, phase as WatchArguments[1], log, context);
+    return withObjectContext(this.#writer, this.record, object!, base, context => {
+      if (finalizeCallback) return finalizeCallback(copy, log, context);
+      if (!generateCallback) return watchCallback!(copy, phase as WatchArguments[1], log, context);
+      const result = generateCallback(copy as never, log, context);
+      return Promise.resolve(result).then(objects => take!(objects, base.signal));
+    });
   }
 }

@@ -1,20 +1,21 @@
-import type { Informer, Informers, ListScope } from "@pepr/runtime";
+import { cacheInformer, type Informer, type Informers, type ListScope, type Projection } from "@pepr/runtime";
 import {
+  cacheScope,
+  groupKind,
   isNamespaceKind,
   isAdmissionAction,
   kindKey,
+  LABEL_KEY,
+  LABEL_VALUE,
   NAMESPACE_KIND,
+  PLAIN_NAME,
   reachOf,
+  type CacheRecord,
   type KindRecord,
   type LiveBinding,
   type LiveCapabilities,
 } from "@pepr/sdk/host";
 import { View } from "./view.js";
-
-// Other text would break a selector, and with it the watch that other bindings share.
-const LABEL_KEY = /^([a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?\/)?[a-z0-9]([\w.-]{0,61}[a-z0-9])?$/i;
-const LABEL_VALUE = /^([a-z0-9]([\w.-]{0,61}[a-z0-9])?)?$/i;
-const PLAIN_NAME = /^[\w.:-]+$/;
 
 /** The part of a kind that one of its users must see. */
 interface Need {
@@ -29,15 +30,28 @@ export class WatchSources {
   readonly #informers = new Map<string, Informer>();
   readonly #scopes = new Map<string, ListScope>();
   readonly #ignoredNamespaces: string[];
+  readonly #shared: Informers;
+  readonly #caches: CacheRecord[];
+  readonly #followed = new Set<Informer>();
 
-  constructor(informers: Informers, module: LiveCapabilities, ignoredNamespaces: string[]) {
+  /** `caches` are those that this host loads. */
+  constructor(
+    informers: Informers,
+    module: LiveCapabilities,
+    caches: CacheRecord[],
+    ignoredNamespaces: string[],
+  ) {
+    this.#shared = informers;
+    this.#caches = caches;
     this.#ignoredNamespaces = ignoredNamespaces;
     const needs = module.bindings.filter(({ record }) => !isAdmissionAction(record.action)).flatMap(needsOf);
-    // A `Cache` holds its whole kind anyway.
-    const caches = module.capabilities.flatMap(({ caches }) => caches.map(kind => ({ kind })));
+    // Where a `Cache` holds the whole kind anyway, one watch serves both.
+    const whole = caches
+      .filter(cache => !cache.metadataOnly && covers(cacheScope(cache)))
+      .map(kind => ({ kind }));
     for (const { kind } of needs) {
       if (this.#informers.has(kindKey(kind))) continue;
-      const sameKind = [...needs, ...caches].filter(need => kindKey(need.kind) === kindKey(kind));
+      const sameKind = [...needs, ...whole].filter(need => kindKey(need.kind) === kindKey(kind));
       const scope = commonScope(sameKind);
       this.#scopes.set(kindKey(kind), scope);
       this.#informers.set(kindKey(kind), informers.get(kind, scope));
@@ -45,7 +59,28 @@ export class WatchSources {
   }
 
   get all(): Informer[] {
-    return [...this.#informers.values()];
+    return [
+      ...new Map([...this.#followed, ...this.#informers.values()].map(one => [one.name, one])).values(),
+    ];
+  }
+
+  /**
+   * What tells of each change to a kind. A watch that keeps only `projection` is added unless another sees them all.
+   * The kind's caches are always among them, or a callback could read one before it had the change.
+   */
+  following(kind: KindRecord, projection: Projection, namespace?: string): Informer[] {
+    const caches = this.#caches.filter(
+      cache =>
+        groupKind(cache) === groupKind(kind) &&
+        (projection.metadataOnly || (!cache.metadataOnly && cache.version === kind.version)),
+    );
+    const informers = new Set(caches.map(cache => cacheInformer(this.#shared, cache)));
+    const scope = this.#scopes.get(kindKey(kind));
+    if (scope && covers(scope, namespace)) informers.add(this.of(kind));
+    else if (!caches.some(cache => covers(cacheScope(cache), namespace)))
+      informers.add(this.#shared.get(kind, { namespace }, projection));
+    for (const informer of informers) this.#followed.add(informer);
+    return [...informers];
   }
 
   of(kind: KindRecord): Informer {
@@ -63,15 +98,23 @@ export class WatchSources {
   }
 }
 
+/** The namespace that all of a binding's objects are in, if there is one. */
+export function soleNamespaceOf({ record, capability }: LiveBinding): string | undefined {
+  const { namespaces } = reachOf(record, capability.namespaces);
+  return new Set(namespaces).size === 1 && !isNamespaceKind(record.kind) ? namespaces[0] : undefined;
+}
+
+/** Whether a watch sees every object of a namespace, or of the cluster. */
+function covers(scope: ListScope, namespace?: string): boolean {
+  return !scope.labelSelector && !scope.fieldSelector && (!scope.namespace || scope.namespace === namespace);
+}
+
 function needsOf(live: LiveBinding): Need[] {
-  const { kind, filters, action, owns = [] } = live.record;
-  const { namespaces } = reachOf(live.record, live.capability.namespaces);
-  const namespace = new Set(namespaces).size === 1 && !isNamespaceKind(kind) ? namespaces[0] : undefined;
+  const { kind, filters, action } = live.record;
+  const namespace = soleNamespaceOf(live);
   return [
     // An object that has lost its label still holds the finalizer.
     { kind, namespace, name: filters.name, labels: action === "finalize" ? {} : filters.labels },
-    // An owner in a namespace owns only objects in that namespace.
-    ...owns.map(owned => ({ kind: owned, namespace })),
     ...(View.needsNamespaces(live) ? [{ kind: NAMESPACE_KIND }] : []),
   ];
 }

@@ -24,6 +24,8 @@ export interface Call {
   object?: ClusterObject;
   phase?: Phase;
   attempt: number;
+  /** For `Generate`: does what the result asks for, as part of the call. */
+  take?: (result: unknown, signal: AbortSignal) => Promise<void>;
 }
 
 /** A callback that returns after its signal has aborted may have left its work undone. */

@@ -4,6 +4,7 @@ import { bindings } from "./bindings.js";
 import { calls } from "./calls.js";
 import { certificate } from "./certificate.js";
 import type { Check } from "./check.js";
+import { crds } from "./crds.js";
 import { finalizers } from "./finalizers.js";
 import { health } from "./health.js";
 import { leader } from "./leader.js";
@@ -21,6 +22,7 @@ export const CHECKS: Check[] = [
   webhooks,
   calls,
   certificate,
+  crds,
   bindings,
   watches,
   store,

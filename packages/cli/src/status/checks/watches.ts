@@ -12,6 +12,8 @@ interface Need {
   verbs: string[];
   /** Set if they need no other. */
   namespace?: string;
+  /** Set if they need only the objects of this name. */
+  name?: string;
   /** The check of the bindings says if such a kind is not served. */
   isBound?: boolean;
 }
@@ -38,16 +40,18 @@ export const watches: Check = {
 
 function needsOf({ capabilities }: Registry): Need[] {
   return capabilities.flatMap(({ bindings, caches, namespaces: own }) => [
-    ...caches.map(kind => ({ kind, verbs: FOLLOW })),
+    ...caches.map(({ namespace, name, ...kind }) => ({ kind, verbs: FOLLOW, namespace, name })),
     ...bindings.flatMap((binding): Need[] => {
-      const { action, kind, filters, owns = [] } = binding;
+      const { action, kind, filters, owns = [], dependsOn = [], triggeredBy = [], generates = [] } = binding;
       const labels = asksForNamespaceLabels(binding) ? [{ kind: NAMESPACE_KIND, verbs: FOLLOW }] : [];
       if (action === "mutate" || action === "validate") return labels;
       const namespaces = filters.namespaces.length > 0 ? filters.namespaces : own;
       const namespace = namespaces.length === 1 ? namespaces[0] : undefined;
       const verbs = action === "finalize" ? [...FOLLOW, "patch"] : FOLLOW;
       const owned = owns.map(kind => ({ kind, verbs: FOLLOW, namespace }));
-      return [{ kind, verbs, namespace, isBound: true }, ...owned, ...labels];
+      const followed = [...dependsOn, ...triggeredBy].map(kind => ({ kind, verbs: FOLLOW }));
+      const made = generates.map(kind => ({ kind, verbs: [...FOLLOW, "create", "patch", "delete"] }));
+      return [{ kind, verbs, namespace, isBound: true }, ...owned, ...followed, ...made, ...labels];
     }),
   ]);
 }
@@ -60,7 +64,7 @@ async function checkNeed(module: InstalledModule, account: string, need: Need): 
     if (!isApiError(error, 404)) throw error;
   });
   if (!resource) {
-    const message = `The cluster does not serve ${label}, which the module caches or owns.`;
+    const message = `The cluster does not serve ${label}, which the module caches, owns, follows or generates.`;
     return need.isBound ? [] : [problem(message, "Check the group and the spelling, or install its CRD.")];
   }
   const offered = await verbsOf(module, resource);
@@ -82,6 +86,7 @@ async function checkNeed(module: InstalledModule, account: string, need: Need): 
         group,
         resource: plural,
         verb,
+        name: need.name,
         namespace: resource.namespaced ? need.namespace : "",
       },
     };

@@ -17,7 +17,7 @@ interface Group extends Pick<Webhook, "clientConfig" | "failurePolicy"> {
 /** Makes the finding for a cause that keeps the group's calls from succeeding. */
 type Failure = (cause: string, fix: string) => Finding[];
 
-const FILLED_BY_PODS =
+export const FILLED_BY_PODS =
   "A running admission pod sets it within seconds. Get one running, and see that no tool overwrites the field.";
 
 /**
@@ -93,7 +93,7 @@ async function checkTrust(module: InstalledModule, caBundle: string, fail: Failu
   return fail(`caBundle does not trust the certificate in the Secret ${secret}`, FILLED_BY_PODS);
 }
 
-function isTrusted({ cert }: Chain, bundle: string): boolean {
+export function isTrusted({ cert }: Chain, bundle: string): boolean {
   const presented = certificatesIn(cert);
   return certificatesIn(bundle).some(trusted =>
     presented.some(

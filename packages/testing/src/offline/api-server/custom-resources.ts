@@ -1,6 +1,6 @@
 import { cloneJson, isJsonObject, setField, type JsonObject } from "@pepr/sdk/host";
 import { pathText, type FieldPath, type KubeObject } from "../../object.js";
-import { METADATA } from "./builtin-kinds.js";
+import { METADATA } from "@pepr/sdk/kinds";
 import { decode, type Remarks } from "./decode.js";
 
 export interface CustomSchema {

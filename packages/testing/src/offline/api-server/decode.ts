@@ -1,8 +1,7 @@
 // The API server reads a built-in object into Go's types, and a webhook gets what those write back.
-import { isJsonObject, setField, type JsonObject } from "@pepr/sdk/host";
+import { canonicalQuantity, isJsonObject, setField, type JsonObject } from "@pepr/sdk/host";
 import { pathText, type FieldPath, type KubeObject } from "../../object.js";
-import { builtinTypeOf, fieldsOf, METADATA, type TypeName } from "./builtin-kinds.js";
-import { canonicalQuantity } from "./quantity.js";
+import { builtinTypeOf, fieldsOf, METADATA, type TypeName } from "@pepr/sdk/kinds";
 
 export interface Remarks {
   /** The paths of the fields that were dropped, since the kind has no such field. */

@@ -1,5 +1,5 @@
 import { cloneJson, isJsonObject, type JsonObject } from "@pepr/sdk/host";
-import { fieldsOf, type TypeName } from "./builtin-kinds.js";
+import { fieldsOf, type TypeName } from "@pepr/sdk/kinds";
 import { DEPENDENT_DEFAULTS } from "./dependent-defaults.js";
 
 /** Fills in, at every depth of a decoded value, what the API server does. */

@@ -1,7 +1,7 @@
 import type * as k8s from "@kubernetes/client-node";
 import { defaultPod, defaultPullPolicy } from "@pepr/engine";
 import { setField } from "@pepr/sdk/host";
-import type { TypeName } from "./builtin-kinds.js";
+import type { TypeName } from "@pepr/sdk/kinds";
 
 export const NAME_LABEL = "kubernetes.io/metadata.name";
 const RBAC = "rbac.authorization.k8s.io";

@@ -5,7 +5,7 @@ import { groupKind, typeOf, type KubeObject } from "../../object.js";
 import type { OfflineCluster } from "../offline-cluster.js";
 import type { OfflineReviewer } from "../reviewer.js";
 import { WebhookCalls, type Answer, type ApiServer, type Submission } from "../submission.js";
-import { builtinTypeOf, fieldsOf, isInBuiltinGroup, KUBERNETES_VERSION } from "./builtin-kinds.js";
+import { builtinTypeOf, fieldsOf, isInBuiltinGroup, KUBERNETES_VERSION } from "@pepr/sdk/kinds";
 import { carryOver } from "./carry-over.js";
 import { decodeCustom } from "./custom-resources.js";
 import { decode, withApiTypes, type Remarks } from "./decode.js";

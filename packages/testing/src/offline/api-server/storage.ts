@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type * as k8s from "@kubernetes/client-node";
 import { GENERATED_ENDING, groupKind, typeOf, type KubeObject } from "../../object.js";
-import { builtinTypeOf } from "./builtin-kinds.js";
+import { builtinTypeOf } from "@pepr/sdk/kinds";
 import { fillDefaults } from "./defaults.js";
 import { derivePodFields, newPodStatus } from "./pod-storage.js";
 import { allocate, keepAllocated } from "./service-storage.js";

@@ -1,4 +1,3 @@
-import type { KubeObject } from "../../object.js";
 import table from "./builtin-kinds.json" with { type: "json" };
 
 /**
@@ -26,17 +25,27 @@ const { version, kinds, types } = table as unknown as Table;
 const structs = new Map<TypeName, Map<string, Field>>();
 const groups = new Set(Object.keys(kinds).map(groupOf));
 
-/** The release of Kubernetes that is imitated. */
+/** The release of Kubernetes that the table describes. */
 export const KUBERNETES_VERSION: string = version;
 export const METADATA: TypeName = "meta.v1.ObjectMeta";
 
-export function builtinTypeOf({ apiVersion, kind }: KubeObject): TypeName | undefined {
+export function builtinTypeOf({
+  apiVersion,
+  kind,
+}: {
+  apiVersion: string;
+  kind: string;
+}): TypeName | undefined {
   return kinds[`${apiVersion} ${kind}`];
 }
 
 /** A custom group needs a dot, so one with none was built in once, or is misspelt. */
-export function isInBuiltinGroup({ apiVersion }: KubeObject): boolean {
+export function isInBuiltinGroup({ apiVersion }: { apiVersion: string }): boolean {
   return groups.has(groupOf(apiVersion)) || !groupOf(apiVersion).includes(".");
+}
+
+export function structNames(): TypeName[] {
+  return Object.keys(types);
 }
 
 /** The fields of a struct, or undefined for any other type. */

@@ -1,0 +1,54 @@
+// The build's conditions, put together for one webhook, as far as they hold in this pod.
+import { holdsHere, isAdmissionAction, type LiveBinding, type PrefilterRecord } from "@pepr/sdk/host";
+
+/** The API server's limit on the length of an expression. */
+const MAX_LENGTH = 100_000;
+
+export class Conditions {
+  /** The bindings that are not here what they were in the build. Every request for their kinds comes to the pods. */
+  readonly doubted: LiveBinding[];
+  readonly #records: PrefilterRecord[];
+
+  constructor(records: PrefilterRecord[], bindings: LiveBinding[]) {
+    this.#records = records;
+    this.doubted = bindings.filter(live => {
+      const premises = records.find(({ premises }) => Object.hasOwn(premises, live.record.id))?.premises[
+        live.record.id
+      ];
+      return isAdmissionAction(live.record.action) && !(premises && holdsHere(live, premises));
+    });
+  }
+
+  /** For a webhook with these resources in its rules. Undefined if it must get every request. */
+  expressionFor(action: string, resources: string[]): string | undefined {
+    const plurals = resources.map(resource => resource.split("/")[0]);
+    const isSent = (plural: string): boolean =>
+      plural === "*" || plurals.includes("*") || plurals.includes(plural);
+    const doubted = new Set(
+      this.doubted
+        .filter(({ record }) => record.action === action)
+        .map(({ record }) => record.kind.plural)
+        .filter(isSent),
+    );
+    const records = this.#records.filter(
+      record => record.action === action && isSent(record.resource) && !doubted.has(record.resource),
+    );
+    if (doubted.has("*") || records.every(({ condition }) => condition === "true")) return undefined;
+
+    const always = doubted.size > 0 ? [`request.resource.resource in ${JSON.stringify([...doubted])}`] : [];
+    const whole = (): string => {
+      const needed = records.map(({ target, condition }) => `(${target}) && (${condition})`);
+      // So is a request that is not what any of them expects.
+      const isUnexpected = `!(${records.map(({ target }) => `(${target})`).join(" || ")})`;
+      return [
+        ...always,
+        ...(records.length > 1 ? needed : [`(${records[0]!.condition})`]),
+        isUnexpected,
+      ].join(" || ");
+    };
+    // The longest condition gives way, until the rest fit.
+    for (const longest of records.toSorted((a, b) => b.condition.length - a.condition.length))
+      if (whole().length > MAX_LENGTH) records[records.indexOf(longest)] = { ...longest, condition: "true" };
+    return whole().length > MAX_LENGTH ? undefined : whole();
+  }
+}

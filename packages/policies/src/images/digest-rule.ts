@@ -1,0 +1,77 @@
+// A mutation pins each tag to its digest, and a validation judges only digests. The validation sees the Pod as it
+// will be stored, so what it has checked is what runs, whatever a tag or another webhook does in between.
+import { a, type Capability, type CapabilityCfg } from "@pepr/sdk";
+import type { GenericSchema } from "valibot";
+import { checked, defineRule } from "../rule.js";
+import { fields, flag, listOf, text } from "../schema.js";
+import { Inspector, type DigestCheck } from "./inspector.js";
+import type { RegistryOptions, RegistrySettings } from "./options.js";
+import { Unreachable } from "./problem.js";
+import { Survey, type Finding } from "./survey.js";
+import { imagesToPull, replaceImages, type PodWrite } from "./uses.js";
+
+export interface DigestRuleDefinition<Settings> {
+  alias: string;
+  description: string;
+  schema: GenericSchema<unknown, Settings>;
+  checkFor?: (settings: Settings) => DigestCheck;
+}
+
+const MODULE_NAMESPACE = "pepr-system";
+
+export function defineDigestRule<Settings extends RegistrySettings>(
+  { checkFor, ...definition }: DigestRuleDefinition<Settings>,
+  options: RegistryOptions,
+): Capability {
+  const { pullSecrets = [], podPullSecrets = true, ...others } = { ...options };
+  const access = fields({ pullSecrets: listOf(text()), podPullSecrets: flag(true) });
+  checked(definition.alias, access, { pullSecrets, podPullSecrets });
+  const rbac = rightsToRead(podPullSecrets ? undefined : pullSecrets);
+  const { capability, settings, writesOf } = defineRule({ ...definition, rbac }, others);
+
+  // New parameters are a new object, so nothing that was accepted under an old key is remembered.
+  const inspectors = new WeakMap<Settings, Inspector>();
+  const currentInspector = (): Inspector => {
+    const values = settings.get();
+    if (!inspectors.has(values)) inspectors.set(values, new Inspector(values, checkFor?.(values)));
+    return inspectors.get(values)!;
+  };
+
+  const surveyOf = (request: PodWrite & { Request: { namespace?: string } }): Survey => {
+    const { namespace = "default" } = request.Request;
+    const ofPod = (podPullSecrets && request.Raw.spec?.imagePullSecrets) || [];
+    const secrets = [
+      ...ofPod.map(({ name = "" }) => ({ namespace, name })),
+      ...pullSecrets.map(name => ({ namespace: MODULE_NAMESPACE, name })),
+    ];
+    return new Survey(currentInspector(), imagesToPull(request), secrets);
+  };
+
+  writesOf(a.Pod)
+    .Mutate(async function pin(request) {
+      replaceImages(request.Raw, await surveyOf(request).pinnedImages());
+    })
+    .Validate(async function check(request, logger) {
+      const findings = await surveyOf(request).findings();
+      const outages = findings.filter(({ problem }) => problem instanceof Unreachable);
+      if (outages.length > 0) logger.warn({ problems: outages.map(inWords) }, "Registry is unreachable");
+      const excused = new Set(settings.get().onUnreachable === "allow" ? outages : []);
+      const warnings = [...excused].map(finding => `${inWords(finding)}, so it was admitted unchecked`);
+      const faults = findings.filter(finding => !excused.has(finding)).map(inWords);
+      if (faults.length > 0) return request.Deny(faults.join("; "));
+      return request.Approve(warnings.length > 0 ? warnings : undefined);
+    });
+  return capability;
+}
+
+function inWords({ label, image, problem }: Finding): string {
+  return `${label} has the image ${image}, but ${problem.message}`;
+}
+
+/** With no list of names, any Secret. */
+function rightsToRead(resourceNames: string[] | undefined): CapabilityCfg["rbac"] {
+  if (resourceNames?.length === 0) return [];
+  return [
+    { apiGroups: [""], resources: ["secrets"], verbs: ["get"], ...(resourceNames && { resourceNames }) },
+  ];
+}

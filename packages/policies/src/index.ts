@@ -1,0 +1,25 @@
+export { podSecurity, type PodSecurityOptions } from "./pod-security/pod-security.js";
+export { allowedRegistries, type AllowedRegistriesOptions } from "./rules/allowed-registries.js";
+export { allowedServiceTypes, type AllowedServiceTypesOptions } from "./rules/allowed-service-types.js";
+export { clonePullSecret, type ClonePullSecretOptions } from "./rules/clone-pull-secret.js";
+export { execByGroup, type ExecByGroupOptions } from "./rules/exec-by-group.js";
+export { expireByTtl, type ExpireByTtlOptions } from "./rules/expire-by-ttl.js";
+export { maxResources, type MaxResourcesOptions } from "./rules/max-resources.js";
+export { namespaceDefaults, type NamespaceDefaultsOptions } from "./rules/namespace-defaults.js";
+export { noDeprecatedApis, type NoDeprecatedApisOptions } from "./rules/no-deprecated-apis.js";
+export { noExternalIPs, type NoExternalIPsOptions } from "./rules/no-external-ips.js";
+export { noFloatingTags, type NoFloatingTagsOptions } from "./rules/no-floating-tags.js";
+export { noWildcardRbac, type NoWildcardRbacOptions } from "./rules/no-wildcard-rbac.js";
+export { pinDigests } from "./rules/pin-digests.js";
+export { readOnlyRootFilesystem } from "./rules/read-only-root-filesystem.js";
+export { requiredLabels, type RequiredLabelsOptions } from "./rules/required-labels.js";
+export { requiredProbes, type RequiredProbesOptions } from "./rules/required-probes.js";
+export { requiredResources, type RequiredResourcesOptions } from "./rules/required-resources.js";
+export { safeRoleBindings, type SafeRoleBindingsOptions } from "./rules/safe-role-bindings.js";
+export { uniqueIngressHosts, type UniqueIngressHostsOptions } from "./rules/unique-ingress-hosts.js";
+export { verifyImages, type VerifyImagesOptions } from "./rules/verify-images.js";
+
+export type { RegistryOptions } from "./images/options.js";
+export type { Connection } from "./images/repository.js";
+export type { Identity } from "./images/signers.js";
+export type { RuleOptions } from "./rule.js";
