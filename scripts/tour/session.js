@@ -11,31 +11,43 @@ import { parseAllDocuments } from "yaml";
 export const ROOT = join(import.meta.dirname, "../..");
 export const PEPR = join(ROOT, "packages/cli/dist/bin/pepr.js");
 const WAIT_LIMIT_MS = 60_000;
+/** The steps of `pepr dev` that take long enough to need an explanation. */
+const SLOW_STEP = /^(Installing|Starting etcd)/;
 
 export function readObjects(file) {
   return parseAllDocuments(readFileSync(join(ROOT, file), "utf8")).map(document => document.toJS());
 }
 
-/** Runs `pepr dev` in an example's folder while `visit` runs. It is given the cluster's kubeconfig. */
+/**
+ * Runs `pepr dev` in an example's folder while `visit` runs. It is given the cluster's kubeconfig.
+ * What the command prints is shown only if something fails.
+ */
 export async function withExample(name, kubeconfig, visit) {
   const where = kubeconfig ? ["--yes", "--host", "127.0.0.1", "--port", "0"] : ["--local"];
   const dev = spawn(process.execPath, [PEPR, "dev", "--no-type-check", ...where], {
     cwd: join(ROOT, "examples", name),
     env: { ...process.env, LOG_LEVEL: "warn", KUBECONFIG: kubeconfig },
-    stdio: ["ignore", "pipe", "inherit"],
+    stdio: ["ignore", "pipe", "pipe"],
   });
   const ended = once(dev, "close");
+  const output = [];
+  createInterface(dev.stderr).on("line", line =>
+    SLOW_STEP.test(line) ? console.log(line) : output.push(line),
+  );
   try {
     await new Promise((resolve, reject) => {
       createInterface(dev.stdout).on("line", line => {
         const printed = /export KUBECONFIG='(.*)'/.exec(line)?.[1];
         if (printed) kubeconfig = printed;
         else if (line.includes("Ready:")) resolve();
-        else if (line && !line.startsWith("To use")) console.error(line);
+        else output.push(line);
       });
       ended.then(() => reject(new Error(`pepr dev ended before ${name} was ready.`)));
     });
     await visit(kubeconfig);
+  } catch (error) {
+    console.error(output.join("\n"));
+    throw error;
   } finally {
     dev.kill();
     await ended;

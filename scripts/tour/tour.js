@@ -7,17 +7,19 @@ import { apiOf, pepr, readObjects, waitFor, withExample } from "./session.js";
 const heading = text => console.log(`\n${styleText("bold", text, { stream: process.stdout })}`);
 const show = (color, verb, text) =>
   console.log(`  ${styleText(color, verb.padEnd(9), { stream: process.stdout })} ${text}`);
+/** A denial's reason, without the API server's preamble. */
+const reasonOf = ({ message }) => message.replace(/^admission webhook "[^"]*" denied the request: /, "");
 
 /** Returns the Pods that were stored. */
 async function showAdmission(api) {
-  heading("Admission: examples/hello-pepr reviews the Pods in its samples.yaml");
+  heading("1. A module patches and denies Pods (examples/hello-pepr)");
   const [namespace, ...pods] = readObjects("examples/hello-pepr/samples.yaml");
   await api("POST", "/api/v1/namespaces", namespace);
   const stored = [];
   for (const pod of pods) {
     const { name, namespace } = pod.metadata;
     const { ok, warnings, body } = await api("POST", `/api/v1/namespaces/${namespace}/pods`, pod);
-    show(ok ? "green" : "red", ok ? "stored" : "denied", `Pod ${name}${ok ? "" : `: ${body.message}`}`);
+    show(ok ? "green" : "red", ok ? "stored" : "denied", `Pod ${name}${ok ? "" : `: ${reasonOf(body)}`}`);
     if (!ok) continue;
     stored.push(body);
 
@@ -37,37 +39,39 @@ async function showAdmission(api) {
 }
 
 async function showStore(api, pods) {
-  heading("The store: the module watches Pods, and records their images in the cluster");
+  heading("2. It also watches the Pods, and saves their images in its store");
   const path = "/apis/pepr.dev/v1/namespaces/pepr-system/peprstores/dev-pepr-hello-pepr-store";
   const entries = await waitFor("the store", async () => {
     const { data = {} } = (await api("GET", path)).body;
     const images = Object.entries(data).filter(([key]) => key.includes("image/"));
     return images.length === pods.length && images;
   });
-  for (const [key, value] of entries) show("green", "saved", `${key} = ${value}`);
+  for (const [key, value] of entries) show("green", "saved", `${key.replace(/^.*?-v2-/, "")} = ${value}`);
 }
 
 async function showPrefilter(api, kubeconfig) {
-  heading(
-    "No pod needed: the rules of examples/restricted-pods are compiled to CEL, and its server is stopped",
-  );
+  heading("3. Rules that are compiled to CEL work while their module is down (examples/restricted-pods)");
   const [compliant, privileged] = readObjects("examples/restricted-pods/samples.yaml");
   const create = pod => api("POST", "/api/v1/namespaces/default/pods", pod);
   await withStoppedModule("restricted-pods", kubeconfig, async () => {
     const refusal = await waitFor("the server to end", async () => {
       const { body } = await create(privileged);
-      return /failed calling webhook "[^"]*"/.exec(body.message)?.[0];
+      return /failed calling webhook/.exec(body.message)?.[0];
     });
     const { body } = await waitFor("the compliant Pod", () =>
       create(compliant).then(reply => reply.ok && reply),
     );
-    show("green", "stored", `Pod ${body.metadata.name}, by the API server alone`);
-    show("red", "refused", `Pod ${privileged.metadata.name}: ${refusal}`);
+    show("green", "stored", `Pod ${body.metadata.name}, which the API server checked by itself`);
+    show(
+      "red",
+      "refused",
+      `Pod ${privileged.metadata.name} breaks a rule, so it needs the module: ${refusal}`,
+    );
   });
 }
 
 async function showPolicy(api, kubeconfig) {
-  heading("Policy for many teams: examples/image-policy comes to a cluster that already breaks it");
+  heading("4. A new policy reports an old Pod, and a team gets an exception (examples/image-policy)");
   const [namespace, pod] = readObjects("examples/image-policy/setup.yaml");
   const [cronJob, exception] = readObjects("examples/image-policy/samples.yaml");
   const exceptions = "/apis/pepr.dev/v1/namespaces/billing/peprexceptions";
@@ -96,7 +100,7 @@ async function showPolicy(api, kubeconfig) {
     show("yellow", "asked", `PeprException ledger: ${await waitFor("its state", () => stateOf("Waiting"))}`);
     const refused = await createCronJob();
     if (refused.ok) throw new Error("An exception held before its approval.");
-    show("red", "denied", `CronJob ledger-export: ${refused.body.message}`);
+    show("red", "denied", `CronJob ledger-export: ${reasonOf(refused.body)}`);
 
     pepr(kubeconfig, "exception approve ledger -n billing");
     show("green", "approved", `PeprException ledger: ${await waitFor("its state", () => stateOf("Active"))}`);
@@ -107,7 +111,7 @@ async function showPolicy(api, kubeconfig) {
 }
 
 async function showOperator(api, kubeconfig) {
-  heading("An operator: examples/webapp-operator runs each WebApp as a Deployment and a Service");
+  heading("5. An operator runs a WebApp as a Deployment and a Service (examples/webapp-operator)");
   const [catalog] = readObjects("examples/webapp-operator/setup.yaml");
   const [app] = readObjects("examples/webapp-operator/samples.yaml");
   const { name, namespace } = app.metadata;
@@ -141,7 +145,7 @@ async function showOperator(api, kubeconfig) {
     await api("DELETE", `${apps}/${name}`);
     show("yellow", "deleted", `WebApp ${name}`);
     await waitFor("the removal of its catalog entry", async () => (await read(entry)).code === 404);
-    show("green", "gone", (await read(entry)).message);
+    show("green", "gone", "the ConfigMap that was generated for it");
   });
 }
 
@@ -153,7 +157,7 @@ try {
     await showPolicy(api, kubeconfig);
     await showOperator(api, kubeconfig);
   });
-  console.log("\nThe control plane is gone again. To write a module of your own, see docs/tutorial.md.");
+  console.log("\nThe API server has stopped. To write a module of your own, see docs/tutorial.md.");
 } catch (error) {
   console.error(`The tour failed: ${error.message}`);
   process.exitCode = 1;
