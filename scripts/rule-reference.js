@@ -88,7 +88,7 @@ export function renderRules({ common, rules }) {
   };
   const blocks = [
     "# Rules of the library",
-    "What `pepr/policies` and `@pepr/policies` export. `npm run docs:rules` generates this page from the tooltips in the source. [The policy library](library.md) says how to use the rules, and [Verifying images](images.md) says more of two of them.",
+    "What `pepr/policies` and `@pepr/policies` export. `npm run docs:rules` generates this page from the tooltips in the source. [The policy library](library.md) says how to use the rules.",
     rules.map(({ name }) => `[${name}](#${name.toLowerCase()})`).join(" · "),
     "## Common options",
     list(common),

@@ -12,7 +12,7 @@ concurrency: release
 
 jobs:
   packages:
-    # Off until the repository's owner has the @pepr scope. See docs/releasing.md.
+    # Off until the repository's owner has the @pepr scope. See CONTRIBUTING.md.
     if: >-
       vars.RELEASE == 'true' &&
       github.event.workflow_run.event == 'push' &&
