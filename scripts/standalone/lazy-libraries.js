@@ -27,6 +27,11 @@ const HEAVY = [
 /** client-node's own index files, which its root re-exports. */
 const CLIENT_BARREL = /(^|\/)gen\/(index|models\/all)\.js$/;
 
+/** The runtime's list of what it uses of the OpenTelemetry libraries, which become one file together. */
+const OPENTELEMETRY = /^\.\/opentelemetry\.js$/;
+/** From their ES modules, esbuild can leave out metrics, logs and the semantic conventions. */
+const TREE_SHAKEN = { mainFields: ["module"], conditions: ["module"], keepNames: false };
+
 /** An esbuild plugin that swaps each heavy library for getters, and writes the files behind them. */
 export function lazyLibraries(options) {
   const files = new Map();
@@ -38,10 +43,17 @@ export function lazyLibraries(options) {
       if (!files.has(name)) files.set(name, createRequire(args.importer).resolve(name));
       return { path: name, namespace: "lazy", sideEffects: false };
     });
+    onResolve({ filter: OPENTELEMETRY }, ({ resolveDir }) => {
+      files.set("opentelemetry", join(resolveDir, "opentelemetry.ts"));
+      return { path: "opentelemetry", namespace: "lazy", sideEffects: false };
+    });
     onLoad({ filter: /./, namespace: "lazy" }, async ({ path: name }) => {
       const file = files.get(name);
       const chunk = `${name.replace(/^@/, "").replace("/", "-")}.cjs`;
-      const folder = await bundledOnce(file, chunk, options);
+      const folder = await bundledOnce(file, chunk, {
+        ...options,
+        ...(name === "opentelemetry" && TREE_SHAKEN),
+      });
       cpSync(folder, join(options.outdir, "lazy"), { recursive: true });
       const inlined = name === CLIENT ? lightClientExports(dirname(file)) : {};
       const deferred = Object.keys(createRequire(file)(join(folder, chunk))).filter(key => !(key in inlined));
@@ -60,10 +72,10 @@ export function lazyLibraries(options) {
   return { name: "lazy-libraries", setup };
 }
 
-/** Three packages need the same files, which change only with the lockfile or these options. */
+/** Three packages need the same files, which change only with the lockfile, the entry or these options. */
 async function bundledOnce(entry, chunk, { outdir, ...options }) {
   const lockfile = readFileSync(join(ROOT, "pnpm-lock.yaml"), "utf8");
-  const key = hash("sha256", lockfile + entry + JSON.stringify(options)).slice(0, 16);
+  const key = hash("sha256", lockfile + entry + readFileSync(entry) + JSON.stringify(options)).slice(0, 16);
   const folder = join(ROOT, "node_modules/.cache/lazy-libraries", key);
   if (existsSync(folder)) return folder;
   const draft = `${folder}.${process.pid}`;

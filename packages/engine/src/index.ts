@@ -1,12 +1,14 @@
 export { applyOnError, forbid } from "./answer.js";
 export type { AdmissionAction, Decision, Outcome, Step } from "./decision.js";
+export type { Ending } from "./ending.js";
 export { modeOf, ModuleEnforcement, type Enforcement } from "./enforcement.js";
 export { Engine } from "./engine.js";
-export { invoke, type Callable, type Ending } from "./invoke.js";
+export { invoke, type Callable } from "./invoke.js";
 export type { PatchOperation } from "./mutation/diff.js";
 export { parseDeferring } from "./objects/managed-fields.js";
 export { isSecretRequest } from "./objects/secrets.js";
 export type { Clock, EngineOptions, NamespaceLabels, RequestOptions } from "./options.js";
+export { bindingAttributes, traceReview } from "./review-span.js";
 export { childrenOf, GENERATED_ENDING } from "./scan/controllers.js";
 export { runPlugins } from "./scan/plugins.js";
 export { defaultPod, defaultPullPolicy } from "./scan/pod-defaults.js";

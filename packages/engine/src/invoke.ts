@@ -1,15 +1,16 @@
-import { callLogger, runAsCall, type CallContext, type Logger } from "@pepr/sdk/host";
+import { callLogger, currentTracer, runAsCall } from "@pepr/sdk/host";
+import type { BindingRecord, CallContext, Logger } from "@pepr/sdk/host";
+import type { Ending } from "./ending.js";
+import { traceRule } from "./review-span.js";
 
 /** A module's callback, as `invoke` keeps track of it. */
 export interface Callable {
   readonly log: Logger;
+  /** A schedule has none. */
+  readonly record?: BindingRecord;
   /** Whether it has never returned a promise. Undefined until its first call, unless it is declared `async`. */
   returnsAtOnce?: boolean;
 }
-
-/** How a callback ended. Only one that was given a deadline can overrun. */
-export type Ending =
-  { type: "returned"; value: unknown } | { type: "threw"; thrown: unknown } | { type: "overran" };
 
 /**
  * The one way into a module's callbacks, for admission and the watcher. `run` calls the callback with the logger
@@ -20,6 +21,16 @@ export function invoke(
   logFields: CallContext["logFields"],
   run: (log: Logger) => unknown,
   deadline?: number,
+): Ending | Promise<Ending> {
+  if (!currentTracer() || !callable.record) return call(callable, logFields, run, deadline);
+  return traceRule(callable.record, call.bind(undefined, callable, logFields, run, deadline));
+}
+
+function call(
+  callable: Callable,
+  logFields: CallContext["logFields"],
+  run: (log: Logger) => unknown,
+  deadline: number | undefined,
 ): Ending | Promise<Ending> {
   const context: CallContext = { logFields, hasEnded: false };
   let ending: Ending;

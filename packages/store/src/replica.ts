@@ -13,6 +13,7 @@ import { Mirror } from "./mirror.js";
 import { Sender } from "./sender.js";
 import { explainFailure, StoreError } from "./store-error.js";
 import { WriteQueue } from "./write-queue.js";
+import { WriteSpans } from "./write-spans.js";
 import { keyOf, type KeyWrite, type Write } from "./write.js";
 
 /** The longest that a write waits for company, and the least time between patches that nobody waits for. */
@@ -53,6 +54,7 @@ export class Replica {
   readonly #informer: Informer<StoreObject>;
   readonly #mirror: Mirror;
   readonly #sender: Sender;
+  readonly #spans: WriteSpans;
   readonly #stopping = new AbortController();
   readonly #subscriptions: (() => void)[];
   #markLoaded!: () => void;
@@ -72,6 +74,7 @@ export class Replica {
     const { signal } = this.#stopping;
     const call = { signal, timeoutMs: REQUEST_TIMEOUT_MS, retries: 0 };
     this.#options = options;
+    this.#spans = new WriteSpans(name);
     this.loaded = new Promise(resolve => (this.#markLoaded = resolve));
     this.#mirror = new Mirror(cluster, { name, namespace }, call, () => this.#onMirrorChange());
     this.queue = new WriteQueue(this.#mirror);
@@ -101,14 +104,18 @@ export class Replica {
 
   /** Queues a write, which leaves with any others of the next few milliseconds. */
   write(write: Write, delayMs = DEBOUNCE_MS): void {
+    this.#spans.begin(write);
     try {
       if (this.#stopping.signal.aborted)
         throw new StoreError(keyOf(write), "not-applied", "the process is shutting down.");
       this.queue.push(write);
     } catch (error) {
       this.refusedWrites++;
+      this.#spans.end(write, { error });
       throw error;
     }
+    // It becomes a removal for each key, and has no fate of its own.
+    if (write.type === "clear") this.#spans.end(write);
     this.#writtenAt = performance.now();
     this.#sendWithin(delayMs);
   }
@@ -213,6 +220,7 @@ export class Replica {
     let hasRefusal = false;
     for (const [write, result] of results) {
       this.queue.remove(write);
+      this.#spans.end(write, "value" in result ? undefined : result);
       if ("value" in result) {
         write.waiter?.resolve(result.value);
         continue;
@@ -238,7 +246,9 @@ export class Replica {
 
   #giveUp(write: KeyWrite, reason: string): void {
     const isOpen = this.queue.writes.has(write) || this.#sender.mayHaveStored(write);
-    write.waiter?.reject(new StoreError(write.key, isOpen ? "unknown" : "not-applied", reason));
+    const error = new StoreError(write.key, isOpen ? "unknown" : "not-applied", reason);
+    this.#spans.end(write, { error });
+    write.waiter?.reject(error);
     write.waiter = undefined;
   }
 

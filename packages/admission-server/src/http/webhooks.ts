@@ -1,9 +1,9 @@
 import { failureFields, type Host, type LoadedModule } from "@pepr/runtime";
-import { Log, metricsCollector, type AdmissionRequest } from "@pepr/sdk";
+import { Log, metricsCollector } from "@pepr/sdk";
 import { enforcementWarnings, isAdmissionAction } from "@pepr/sdk/host";
 import fastify, { type FastifyError, type FastifyInstance } from "fastify";
 import { followReachability } from "../reachability.js";
-import { Engine, type AdmissionAction, type Decision, type RequestOptions } from "@pepr/engine";
+import { Engine, type AdmissionAction } from "@pepr/engine";
 import { serveConversions } from "../conversion/serve.js";
 import { engineOptionsOf } from "../engine-options.js";
 import { followExceptions } from "../exceptions/follow.js";
@@ -14,9 +14,8 @@ import { formatReview, MAX_BODY_BYTES, parseReview } from "./envelope.js";
 import { RequestFilter, type WebhookCall, type Route } from "./request-filter.js";
 import { logArrival, logDecision } from "../observers/logs.js";
 import { decisionCounter } from "../observers/metrics.js";
+import { traced, type Review } from "./traced.js";
 import { fitWarnings } from "./warnings.js";
-
-type Review = (request: AdmissionRequest, how: RequestOptions) => Promise<Pick<Decision, "response">>;
 
 /** Serves a module's mutations and validations on its host's port. */
 export async function startAdmission(host: Host, module: LoadedModule): Promise<void> {
@@ -33,12 +32,13 @@ export async function startAdmission(host: Host, module: LoadedModule): Promise<
   const app = createApp();
   const filter = new RequestFilter(host);
 
-  const serve = (route: string, action: AdmissionAction, review: Review): void => {
-    const decide = async ({ arrivedAt, timeoutMs, body = "" }: WebhookCall): Promise<string> => {
+  const serve = (route: string, action: AdmissionAction, untraced: Review): void => {
+    const review = traced(route, untraced);
+    const decide = async ({ arrivedAt, timeoutMs, body = "", raw }: WebhookCall): Promise<string> => {
       const { apiVersion, request } = parseReview(body);
       // The API server rounds the time that is left up to a second.
       const deadline = arrivedAt + Math.max(timeoutMs - 1000, timeoutMs / 2);
-      const { response } = await review(request, { arrivedAt, deadline, body });
+      const { response } = await review(request, { arrivedAt, deadline, body }, raw);
       return formatReview(fitWarnings(response, action), apiVersion);
     };
     const { onRequest } = filter;

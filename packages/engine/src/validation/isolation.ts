@@ -3,7 +3,8 @@
 // code can run before it returns. A callback that waits could see a late edit, and gets a copy of its own.
 import { PeprValidateRequest, type AdmissionRequest } from "@pepr/sdk";
 import { cloneJson, subjectOf } from "@pepr/sdk/host";
-import { invoke, type Ending } from "../invoke.js";
+import type { Ending } from "../ending.js";
+import { invoke } from "../invoke.js";
 import { fingerprintOf } from "../objects/fingerprint.js";
 import { copyDeferring, withoutReadingManagedFields } from "../objects/managed-fields.js";
 import type { Rule } from "../rules/rules.js";

@@ -1,7 +1,7 @@
 import { asDryRun, failureMessage } from "@pepr/sdk/host";
 import type { AdmissionRequest, ValidateActionResponse, ValidateResponse } from "@pepr/sdk";
 import { addAuditNote, addWarning, applyOnError, fail, forbid, withRuleName } from "../answer.js";
-import type { Ending } from "../invoke.js";
+import type { Ending } from "../ending.js";
 import { Isolation } from "./isolation.js";
 import type { Rule } from "../rules/rules.js";
 import { findHazards, TOO_DEEP } from "../objects/hazards.js";

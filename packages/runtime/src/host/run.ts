@@ -5,6 +5,7 @@ import { readBuiltModule } from "../module/files.js";
 import { loadModule, type LoadedModule } from "../module/load.js";
 import { prepareModule, type Variables } from "../module/open.js";
 import { openServingCredentials } from "../serving/credentials.js";
+import { startTracing } from "../tracing/start.js";
 import { reportClockSkew } from "./clock-skew.js";
 import { createHost, type Host } from "./host.js";
 import { LogSink } from "./log-sink.js";
@@ -68,6 +69,7 @@ async function startHost(program: HostProgram, sink: LogSink): Promise<Host> {
   if (host.cluster) reportClockSkew(host.cluster.clock, host.metrics);
   bindHost({ metrics: host.metrics });
   handleProcessEvents(host);
+  await startTracing(host);
 
   const credentials = openServingCredentials(host, serving => host.server.useCredentials(serving));
   const load: LoadModule = async (start = program.start) => {

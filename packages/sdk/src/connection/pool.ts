@@ -2,8 +2,10 @@ import { setMaxListeners } from "node:events";
 import http, { type Agent, type ClientRequest, type OutgoingHttpHeaders } from "node:http";
 import https from "node:https";
 import { connect, createSecureContext, type SecureContext } from "node:tls";
+import { currentSpan } from "../handles/current-span.js";
 import type { Access } from "./credentials.js";
 import { hostOf } from "./proxy-choice.js";
+import { traceRequest } from "./request-span.js";
 import type { Endpoint } from "./target.js";
 import { isSocks, openTunnel, proxyHeaders, verifying } from "./tunnel.js";
 
@@ -39,7 +41,15 @@ export class ConnectionPool {
   }
 
   /** Starts a request, which the caller ends. */
-  request(access: Access, { method, path, headers, timeoutMs, signal }: PoolRequest): ClientRequest {
+  request(access: Access, options: PoolRequest): ClientRequest {
+    const span = currentSpan();
+    if (!span) return this.#open(access, options);
+    return traceRequest(span, options, trace =>
+      this.#open(access, { ...options, headers: { ...options.headers, ...trace } }),
+    );
+  }
+
+  #open(access: Access, { method, path, headers, timeoutMs, signal }: PoolRequest): ClientRequest {
     const forwarder = this.#forwarder;
     const peer = forwarder ?? this.#server;
     const request = (peer.protocol === "https:" ? https : http).request({

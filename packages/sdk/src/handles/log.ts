@@ -1,5 +1,6 @@
 import { pino, stdTimeFunctions, type Logger } from "pino";
 import { currentCall, type CallContext } from "./call-context.js";
+import { currentSpan } from "./current-span.js";
 import { currentHost, sharedState } from "./host.js";
 
 export const LOG_LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"] as const;
@@ -9,12 +10,14 @@ const NO_FIELDS = {};
 
 type CallLogger = Logger & { [CALL]?: CallContext };
 
-/** What the call that logs a line is about. A field that the module sets itself keeps its value. */
+/** What the call that logs a line is about, and its trace. A field that the module sets itself keeps its value. */
 function fieldsOfCall(_fields: object, _level: number, logger: CallLogger): object {
   const call = logger[CALL] ?? currentCall();
-  if (!call) return NO_FIELDS;
+  const span = currentSpan();
+  if (!call && !span) return NO_FIELDS;
+  const fields = span ? { ...call?.logFields, ...span.logFields } : call!.logFields;
   const bound = logger.bindings();
-  return Object.fromEntries(Object.entries(call.logFields).filter(([name]) => !(name in bound)));
+  return Object.fromEntries(Object.entries(fields).filter(([name]) => !(name in bound)));
 }
 
 function mergeFields(own: object, ofCall: object): object {

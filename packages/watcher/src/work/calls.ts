@@ -2,8 +2,9 @@ import { setMaxListeners } from "node:events";
 import { invoke, type Callable, type Ending } from "@pepr/engine";
 import { failureFields, pause, type ClusterObject, type Host } from "@pepr/runtime";
 import { Log, type CallbackContext } from "@pepr/sdk";
-import { isTerminalError, type Logger } from "@pepr/sdk/host";
+import { currentTracer, isTerminalError, type Logger, type Span } from "@pepr/sdk/host";
 import type { Phase } from "../objects/view.js";
+import { runInSpan, startCallSpan } from "./call-span.js";
 
 const SLOW_CALL_MS = 60_000;
 const IDLE_POLL_MS = 5;
@@ -62,20 +63,33 @@ export class Calls {
     const logFields = object
       ? { kind: object.kind, namespace: object.metadata?.namespace, name: object.metadata?.name }
       : { binding: callee.label };
-    const ending = invoke(callee, logFields, log => callee.invoke(call, { signal, attempt }, log));
-    if (!(ending instanceof Promise)) return void this.#finish(call, startedAt, outcomeOf(ending), then);
+    const run = (log: Logger): unknown => callee.invoke(call, { signal, attempt }, log);
+    const tracer = currentTracer();
+    const span = tracer && startCallSpan(tracer, call);
+    const ending = span
+      ? runInSpan(span, () => invoke(callee, logFields, run))
+      : invoke(callee, logFields, run);
+    if (!(ending instanceof Promise))
+      return void this.#finish(call, startedAt, outcomeOf(ending), span, then);
 
     const entry = { call, startedAt, warnAt: startedAt + SLOW_CALL_MS };
     this.running.add(entry);
     return ending.then(late => {
       this.running.delete(entry);
-      this.#finish(call, startedAt, outcomeOf(late, signal.aborted), then);
+      this.#finish(call, startedAt, outcomeOf(late, signal.aborted), span, then);
     });
   }
 
-  #finish(call: Call, startedAt: number, outcome: CallOutcome, then?: (outcome: CallOutcome) => void): void {
+  #finish(
+    call: Call,
+    startedAt: number,
+    outcome: CallOutcome,
+    span: Span | undefined,
+    then?: (outcome: CallOutcome) => void,
+  ): void {
     this.#observe(call, performance.now() - startedAt, outcome.failed);
-    if (outcome.failed) Log.error({ ...describe(call), ...outcome.fields }, "Callback failed");
+    if (outcome.failed)
+      Log.error({ ...describe(call), ...span?.logFields, ...outcome.fields }, "Callback failed");
     then?.(outcome);
   }
 
