@@ -102,7 +102,7 @@ describe.each(process.env.PEPR_INSTALLS === "all" ? ALL : ALWAYS)(
     // Under CI, pnpm would refuse to change a lockfile.
     const env = { ...userEnv, CI: undefined, PATH: `${bin(tools, "")}:${userEnv.PATH}` };
     const run = (cwd: string, ...[command, ...args]: string[]) => runWith(env, cwd, command, ...args);
-    // With --no, npx fails where it would fetch the registry's pepr.
+    // With --no, npx fails where it would fetch the npm package pepr.
     const pepr = (cwd: string, ...args: string[]) =>
       run(cwd, ...(manager === "npm" ? ["npx", "--no", "--"] : ["pnpm", "exec"]), "pepr", ...args);
     const project = temporaryFolder({ "package.json": {} });

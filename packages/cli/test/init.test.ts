@@ -101,7 +101,7 @@ describe("a new module depends on", () => {
     expect(originIn(project, "pepr").dependencies).toEqual({ pepr: `file:${project}/packs/pepr.tgz` });
   });
 
-  test("the installed copy when nothing says where it came from, never the registry's pepr", () => {
+  test("the installed copy when nothing says where it came from, never the npm package pepr", () => {
     const project = temporaryFolder({ ...facade, "package.json": { dependencies: { pepr: "^1.1.4" } } });
     expect(originIn(project, "pepr").dependencies).toEqual({ pepr: `file:${project}/node_modules/pepr` });
   });

@@ -39,8 +39,8 @@ describe("pepr update", () => {
   });
 
   test.each([
-    [{ pepr: "1.1.4" }, ["-y"], /registry's pepr.*\n.*pepr migrate/],
-    [{ pepr: "latest" }, ["-y"], /registry's pepr/],
+    [{ pepr: "1.1.4" }, ["-y"], /npm package pepr.*\n.*pepr migrate/],
+    [{ pepr: "latest" }, ["-y"], /npm package pepr/],
     [{ ramda: "1" }, ["-y"], /does not depend on Pepr/],
     [{ pepr: "file:x.tgz" }, [], /--yes/],
     [{ pepr: "file:x.tgz" }, ["-s", "--templates-only"], /mutually exclusive/],
@@ -154,7 +154,7 @@ describe("pepr migrate", () => {
 
   test.each([
     [["--dry-run"], 0, /Would change pepr in package.json from 1.1.4 to file:/],
-    [["--source", "^2.0.0"], 1, /would install the registry's pepr/],
+    [["--source", "^2.0.0"], 1, /would install the npm package pepr/],
   ])("changes nothing with %j", async (flags, exitCode, message) => {
     const cwd = temporaryFolder({ "package.json": manifest });
     const { code, stdout, stderr } = await pepr(["migrate", ...flags], { cwd });

@@ -3,7 +3,7 @@ import { outputFormatFlag } from "../flags.js";
 
 export const migrate = defineCommand({
   usage: "migrate",
-  summary: "Point a module for the registry's pepr at this implementation, and list what will differ",
+  summary: "Point a module for the npm package pepr at this implementation, and list what will differ",
   flags: {
     source: {
       type: "string",

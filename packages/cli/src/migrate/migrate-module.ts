@@ -28,7 +28,7 @@ export function migrateModule(directory: string, { source, dryRun, output }: Mig
   if (to === undefined || isRegistryVersion(to)) {
     throw new CliError(
       to
-        ? `--source ${to} would install the registry's pepr.`
+        ? `--source ${to} would install the npm package pepr.`
         : "This CLI was not installed as the package pepr.",
       "Pass --source with that package's git URL or archive.",
     );

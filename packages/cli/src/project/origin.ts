@@ -32,7 +32,7 @@ export function findOrigin(file = fileURLToPath(import.meta.url)): Origin {
   const sources = recordedSources(project);
   const manager = installedPath[0]?.startsWith(`.pnpm${sep}`) ? "pnpm" : undefined;
   if (name === "pepr") {
-    // A global install leaves no record, and the registry's `pepr` is another product.
+    // A global install leaves no record, and the npm package `pepr` is another product.
     return { sdk: "pepr", dependencies: { pepr: sources.pepr ?? `file:${directory}` }, manager };
   }
   const { pepr: _facade, ...packages } = sources;

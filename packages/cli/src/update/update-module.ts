@@ -67,7 +67,7 @@ function installRequest(name: string, spec: string): string {
   }
   if (name !== "pepr") return `${name}@latest`;
   throw new CliError(
-    `This module depends on the registry's pepr (${spec}), which is another implementation.`,
+    `This module depends on the npm package pepr (${spec}), which is another implementation.`,
     "Run pepr migrate to point it at this one.",
   );
 }
