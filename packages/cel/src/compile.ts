@@ -3,11 +3,11 @@ import { bindingLabel, isAdmissionAction } from "@pepr/sdk/host";
 import type { LiveBinding, ModuleDefinition, ModuleSettings, PrefilterRecord } from "@pepr/sdk/host";
 import { TOO_LARGE } from "./evaluate/callback.js";
 import { TRUE } from "./expression/build.js";
-import { startModule } from "./expression/effort.js";
+import { resetModuleBudget } from "./expression/step-budget.js";
 import type { Obstacle } from "./expression/nodes.js";
 import { printReadably } from "./expression/print.js";
 import { policiesOf } from "./output/policies.js";
-import { groupsOf, type Group } from "./output/prefilter.js";
+import { prefilterGroups, type PrefilterGroup } from "./output/prefilter.js";
 import { compileRule, type CompiledRule, type Grade } from "./output/rules.js";
 import { Bundle } from "./parse/bundle.js";
 import { patchedBuiltIn } from "./parse/built-ins.js";
@@ -65,14 +65,14 @@ const HOOK: Obstacle = {
 };
 
 export function compileRules({ code, bindings, hooks, locate, policiesFor }: CompileOptions): Compilation {
-  startModule();
+  resetModuleBudget();
   const served = bindings.filter(({ record }) => isAdmissionAction(record.action));
   const validations = served.filter(({ record }) => record.action === "validate");
   const bundle = new Bundle(validations.length > 0 ? code : "");
   const hasHook = Boolean(hooks.beforeHook ?? hooks.afterHook);
   const obstacle = hasHook ? HOOK : patchedBuiltIn();
   const rules = new Map(validations.map(live => [live, compileRule(bundle, live, obstacle)]));
-  const groups = groupsOf(served, rules);
+  const groups = prefilterGroups(served, rules);
   const policies =
     policiesFor &&
     policiesOf([...rules.values()], { bundle, settings: policiesFor, bindings, now: Date.now() });
@@ -108,7 +108,7 @@ export function compileRules({ code, bindings, hooks, locate, policiesFor }: Com
   };
 }
 
-function kindsOf(groups: Group[], rules: Map<LiveBinding, CompiledRule>): KindReport[] {
+function kindsOf(groups: PrefilterGroup[], rules: Map<LiveBinding, CompiledRule>): KindReport[] {
   const kinds = new Map<string, KindReport>();
   const labelsOf = (some: LiveBinding[]): string[] => some.map(({ record }) => bindingLabel(record));
   const is = (grade: Grade, live: LiveBinding): boolean => rules.get(live)?.grade === grade;

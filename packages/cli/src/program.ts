@@ -2,7 +2,7 @@ import yargs, { type Argv } from "yargs";
 import { describeFailure } from "./cli-error.js";
 import { failure } from "./command.js";
 import { commands } from "./commands/index.js";
-import { enableFeatures } from "./features.js";
+import { enableFeatures } from "./feature-flags.js";
 import { STDIN_FLAGS } from "./flags.js";
 import { refuseSwitchValues, usageError, type KnownFlags } from "./usage.js";
 import { version } from "./version.js";

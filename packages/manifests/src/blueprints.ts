@@ -14,8 +14,8 @@ import {
   not,
   optional,
   valuesAt,
-} from "./expression.js";
-import type { Expression } from "./expression.js";
+} from "./helm-expression.js";
+import type { Expression } from "./helm-expression.js";
 import { featuresOn } from "./features.js";
 import { conditionsUnderHelm } from "./helm-record.js";
 import { POD_ROLES } from "./images.js";

@@ -2,7 +2,7 @@ import { SYSTEM_NAMESPACE } from "@pepr/sdk/host";
 import { isMap, isScalar } from "yaml";
 import { blueprints, sharedObjects } from "./blueprints.js";
 import { EARLIER_TEMPLATE, earlierSecrets, withEarlierVersion } from "./earlier-version.js";
-import { Expression, NAMED_TEMPLATES } from "./expression.js";
+import { Expression, NAMED_TEMPLATES } from "./helm-expression.js";
 import { isOwnedByRelease } from "./helm-record.js";
 import { UUID_LABEL, type Blueprint } from "./object.js";
 import { zarfName, type Release } from "./release.js";

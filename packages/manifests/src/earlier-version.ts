@@ -2,7 +2,7 @@
 // The chart looks those pods up, and keeps what they need. With no cluster to ask, it finds none.
 
 import { resourceName, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
-import { Expression } from "./expression.js";
+import { Expression } from "./helm-expression.js";
 import { isOwnedByRelease } from "./helm-record.js";
 import { UUID_LABEL } from "./object.js";
 import { PORT_NAME } from "./values.js";

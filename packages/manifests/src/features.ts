@@ -1,5 +1,14 @@
 import type { ModuleSettings } from "@pepr/sdk/host";
-import { both, choose, either, envJson, equals, not, valuesAt, type Expression } from "./expression.js";
+import {
+  both,
+  choose,
+  withDefault,
+  envJson,
+  equals,
+  not,
+  valuesAt,
+  type Expression,
+} from "./helm-expression.js";
 import type { PodRole } from "./images.js";
 import type { Values } from "./values.js";
 
@@ -24,13 +33,13 @@ export function featureVariables(
 ): Expression | object[] {
   const { reports, podTemplates, clusterExceptions, nameRules, prefilter } = valuesAt(".Values", values);
   const features = {
-    clusterExceptions: either(clusterExceptions, false),
+    clusterExceptions: withDefault(clusterExceptions, false),
     ...(role === "scanner"
       ? { reports }
       : {
-          podTemplates: either(podTemplates, false),
-          nameRules: either(nameRules, false),
-          prefilter: either(prefilter, false),
+          podTemplates: withDefault(podTemplates, false),
+          nameRules: withDefault(nameRules, false),
+          prefilter: withDefault(prefilter, false),
         }),
   };
   const variables = [{ name: "PEPR_FEATURES", value: envJson(features) }];
@@ -43,5 +52,5 @@ export function featureVariables(
   )
     return variables;
   const switches = [clusterExceptions, nameRules, prefilter, featuresOn(values).podTemplates];
-  return choose(switches.reduce(either), variables, []);
+  return choose(switches.reduce(withDefault), variables, []);
 }

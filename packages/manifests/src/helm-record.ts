@@ -1,4 +1,4 @@
-import { choose, concat, equals, Expression, optional } from "./expression.js";
+import { choose, concat, equals, Expression, optional } from "./helm-expression.js";
 import type { FailurePolicy, Webhook } from "./webhooks.js";
 
 /** A template that tells whether Helm has marked `object` as belonging to the release at hand. */

@@ -1,5 +1,5 @@
 import { SYSTEM_NAMESPACE } from "@pepr/sdk/host";
-import type { Expression } from "./expression.js";
+import type { Expression } from "./helm-expression.js";
 import type { OwnedKindName } from "./owned-kinds.js";
 
 /** A Kubernetes object, as plain JSON. */

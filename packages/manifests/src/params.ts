@@ -1,5 +1,5 @@
 import { namesOf, type Registry } from "@pepr/sdk/host";
-import { either, fieldOf, prettyJson, valuesAt } from "./expression.js";
+import { withDefault, fieldOf, prettyJson, valuesAt } from "./helm-expression.js";
 import { namespacedMetadata, type Blueprint } from "./object.js";
 import { ownedType } from "./owned-kinds.js";
 import type { Values } from "./values.js";
@@ -9,7 +9,7 @@ export function paramsConfigMap({ module, capabilities }: Registry, values: Valu
   const { params } = valuesAt(".Values", values);
   const entries = capabilities
     .filter(capability => capability.params)
-    .map(({ name }) => [name, prettyJson(either(fieldOf(params, name), {}))]);
+    .map(({ name }) => [name, prettyJson(withDefault(fieldOf(params, name), {}))]);
   if (entries.length === 0) return [];
   const metadata = namespacedMetadata(module.uuid, namesOf(module).params);
   return [

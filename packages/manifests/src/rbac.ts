@@ -8,7 +8,7 @@ import {
   SYSTEM_NAMESPACE,
 } from "@pepr/sdk/host";
 import type { PolicyRule, Registry, Right } from "@pepr/sdk/host";
-import { choose, concat, valuesAt } from "./expression.js";
+import { choose, concat, valuesAt } from "./helm-expression.js";
 import { featuresOn } from "./features.js";
 import {
   FINALIZES_ANNOTATION,

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import { namesOf } from "@pepr/sdk/host";
 import { EARLIER } from "./earlier-version.js";
-import { choose, either, not, optional, valuesAt } from "./expression.js";
+import { choose, withDefault, not, optional, valuesAt } from "./helm-expression.js";
 import { namespacedMetadata, type Blueprint, type OwnedObject } from "./object.js";
 import { ownedType } from "./owned-kinds.js";
 import type { Release } from "./release.js";
@@ -87,7 +87,7 @@ export function secrets(uuid: string, values: Values, packed: PackedModule | und
     metadata: namespacedMetadata(uuid, name),
     type: "Opaque",
   });
-  const apiPath = either(valuesAt(".Values.secrets", values.secrets).apiPath, EARLIER.encodedApiPath);
+  const apiPath = withDefault(valuesAt(".Values.secrets", values.secrets).apiPath, EARLIER.encodedApiPath);
   const blueprints: Blueprint[] = [
     {
       file: "api-path-secret",

@@ -6,7 +6,7 @@ import {
   commaList,
   concat,
   constant,
-  either,
+  withDefault,
   envJson,
   equals,
   fieldOf,
@@ -14,8 +14,8 @@ import {
   lastOfEach,
   merge,
   not,
-} from "./expression.js";
-import { optional, references, valuesAt, type Expression, type Expressions } from "./expression.js";
+} from "./helm-expression.js";
+import { optional, references, valuesAt, type Expression, type Expressions } from "./helm-expression.js";
 import { featureVariables } from "./features.js";
 import { hostArguments, MOUNTED_MODULE_DIR, PORT, type PodRole } from "./images.js";
 import { namespacedMetadata, UUID_LABEL, type Blueprint, type OwnedObject } from "./object.js";
@@ -79,7 +79,7 @@ function scannerValues(values: Values): Expressions<WorkloadValues> {
 }
 
 function port({ own }: Workload): Expression {
-  return either(own.port, PORT);
+  return withDefault(own.port, PORT);
 }
 
 /**
@@ -101,7 +101,7 @@ function strategy({ role, values }: Workload): unknown {
   if (role === "watcher") return choose(EARLIER.isPepr, { type: "Recreate" }, rolling(0));
   const { antiAffinity, hostNetwork } = valuesAt(".Values.admission", values.admission);
   // With one pod on every node, a new pod has no place until an old one goes.
-  return rolling(choose(either(antiAffinity, hostNetwork), 1, 0));
+  return rolling(choose(withDefault(antiAffinity, hostNetwork), 1, 0));
 }
 
 function deployment(pods: Workload): OwnedObject {
@@ -143,7 +143,7 @@ function deployment(pods: Workload): OwnedObject {
           nodeSelector: optional(own.nodeSelector),
           tolerations: optional(own.tolerations),
           affinity: optional(
-            isAdmission ? either(own.affinity, choose(antiAffinity, onePerNode, {})) : own.affinity,
+            isAdmission ? withDefault(own.affinity, choose(antiAffinity, onePerNode, {})) : own.affinity,
           ),
           topologySpreadConstraints: [{ ...apart[0], maxSkew: 1, whenUnsatisfiable: "ScheduleAnyway" }],
           containers: [container(pods)],
@@ -188,11 +188,15 @@ function environment(pods: Workload): Expression {
   const required = [
     { name: "PEPR_WATCH_MODE", value: String(role === "watcher") },
     { name: "PORT", value: format("%v", port(pods)) },
-    { name: "PEPR_CERTIFICATE_SECRET", value: either(certificateSecret, issued) },
+    { name: "PEPR_CERTIFICATE_SECRET", value: withDefault(certificateSecret, issued) },
     ...(release.bakedDigest ? [{ name: "PEPR_BAKED_DIGEST", value: release.bakedDigest }] : []),
   ];
-  const enforcement = envJson({ modes: either(modes, {}), exceptions: either(exceptions, []) });
-  const enforced = choose(either(modes, exceptions), [{ name: "PEPR_ENFORCEMENT", value: enforcement }], []);
+  const enforcement = envJson({ modes: withDefault(modes, {}), exceptions: withDefault(exceptions, []) });
+  const enforced = choose(
+    withDefault(modes, exceptions),
+    [{ name: "PEPR_ENFORCEMENT", value: enforcement }],
+    [],
+  );
   const fromValues = [
     choose(additionalIgnoredNamespaces, ignored, []),
     ...(role !== "watcher" || mutatesExisting(release.registry)

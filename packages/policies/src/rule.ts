@@ -55,8 +55,8 @@ export function defineRule<Settings>(
   { alias, description, schema, rbac }: RuleDefinition<Settings>,
   { name, mode, namespaces, namespaceLabels, params, ...own }: RuleOptions = {},
 ): Rule<Settings> {
-  const common = checked(alias, COMMON, { name, mode, namespaces, namespaceLabels, params });
-  const values = checked(alias, schema, own);
+  const common = parseOptions(alias, COMMON, { name, mode, namespaces, namespaceLabels, params });
+  const values = parseOptions(alias, schema, own);
   const capability = new Capability({ name: name ?? alias, description, mode, namespaces, rbac });
   const scoped: Rule<Settings>["scoped"] = chain => {
     for (const [key, value] of Object.entries(common.namespaceLabels)) chain.WithNamespaceLabel(key, value);
@@ -72,7 +72,7 @@ export function defineRule<Settings>(
 }
 
 /** Throws unless the options fit, and names each that does not. */
-export function checked<T>(alias: string, schema: v.GenericSchema<unknown, T>, options: unknown): T {
+export function parseOptions<T>(alias: string, schema: v.GenericSchema<unknown, T>, options: unknown): T {
   const { success, output, issues } = v.safeParse(schema, options);
   if (success) return output;
   const problems = issues.map(issue => `${v.getDotPath(issue) ?? "it"} ${issue.message}`);
@@ -101,4 +101,4 @@ export function verdict(
 }
 
 /** An object that predates a rule must still be able to change its labels and lose its finalizers. */
-export const TOLERANT = { tolerateExisting: true };
+export const TOLERATE_EXISTING = { tolerateExisting: true };

@@ -31,7 +31,7 @@ export type { Span, SpanAttributes, SpanStart, Tracer } from "./handles/tracer.j
 export { conversionsOf, convertedCrdNames, Converter } from "./custom/converter.js";
 export type { ModuleDefinition } from "./definition.js";
 export { groupBy } from "./objects/group-by.js";
-export * from "./objects/holds.js";
+export * from "./objects/finalizer-marks.js";
 export {
   cloneJson,
   isJsonObject,

@@ -51,7 +51,7 @@ export * as PeprUtils from "./objects/base64.js";
  * Shortcuts for common work on Kubernetes objects.
  * @example for (const container of sdk.containers(pod)) container.imagePullPolicy = "Always";
  */
-export * as sdk from "./objects/resources.js";
+export * as sdk from "./objects/sdk-namespace.js";
 
 /**
  * The Ramda library.

@@ -8,7 +8,7 @@ import { KindCatalog } from "./offline/kind-catalog.js";
 import { memoryStores, type StoreContents } from "./offline/memory-stores.js";
 import { OfflineCluster } from "./offline/offline-cluster.js";
 import { OfflineReviewer, type ReviewedModule } from "./offline/reviewer.js";
-import { inTurn } from "./offline/turns.js";
+import { oneAtATime } from "./offline/one-at-a-time.js";
 import type { ReviewResult } from "./result.js";
 import { subresourceRequest, type Subresource } from "./review-subresource.js";
 
@@ -50,7 +50,7 @@ export function review<T extends Identifiable>(
   object: T,
   options: ReviewOptions = {},
 ): Promise<ReviewResult<T>> {
-  return inTurn(() => reviewNow(subject, object, options)) as Promise<ReviewResult<T>>;
+  return oneAtATime(() => reviewNow(subject, object, options)) as Promise<ReviewResult<T>>;
 }
 
 async function reviewNow(

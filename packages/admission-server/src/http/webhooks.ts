@@ -8,7 +8,7 @@ import { serveConversions } from "../conversion/serve.js";
 import { engineOptionsOf } from "../engine-options.js";
 import { followExceptions } from "../exceptions/follow.js";
 import { writeStates } from "../exceptions/states.js";
-import { keepPrefilter } from "../prefilter/keeper.js";
+import { startPrefilter } from "../prefilter/controller.js";
 import { templateReviewer } from "../templates.js";
 import { formatReview, MAX_BODY_BYTES, parseReview } from "./envelope.js";
 import { RequestFilter, type WebhookCall, type Route } from "./request-filter.js";
@@ -58,7 +58,7 @@ export async function startAdmission(host: Host, module: LoadedModule): Promise<
   const served = module.bindings
     .filter(({ record }) => isAdmissionAction(record.action))
     .map(({ record }) => record);
-  keepPrefilter(host, module, settings);
+  startPrefilter(host, module, settings);
   void followReachability(host, served);
 }
 

@@ -6,12 +6,12 @@ const MAX_LENGTH = 100_000;
 
 export class Conditions {
   /** The bindings that are not here what they were in the build. Every request for their kinds comes to the pods. */
-  readonly doubted: LiveBinding[];
+  readonly mismatched: LiveBinding[];
   readonly #records: PrefilterRecord[];
 
   constructor(records: PrefilterRecord[], bindings: LiveBinding[]) {
     this.#records = records;
-    this.doubted = bindings.filter(live => {
+    this.mismatched = bindings.filter(live => {
       const premises = records.find(({ premises }) => Object.hasOwn(premises, live.record.id))?.premises[
         live.record.id
       ];
@@ -24,18 +24,19 @@ export class Conditions {
     const plurals = resources.map(resource => resource.split("/")[0]);
     const isSent = (plural: string): boolean =>
       plural === "*" || plurals.includes("*") || plurals.includes(plural);
-    const doubted = new Set(
-      this.doubted
+    const mismatched = new Set(
+      this.mismatched
         .filter(({ record }) => record.action === action)
         .map(({ record }) => record.kind.plural)
         .filter(isSent),
     );
     const records = this.#records.filter(
-      record => record.action === action && isSent(record.resource) && !doubted.has(record.resource),
+      record => record.action === action && isSent(record.resource) && !mismatched.has(record.resource),
     );
-    if (doubted.has("*") || records.every(({ condition }) => condition === "true")) return undefined;
+    if (mismatched.has("*") || records.every(({ condition }) => condition === "true")) return undefined;
 
-    const always = doubted.size > 0 ? [`request.resource.resource in ${JSON.stringify([...doubted])}`] : [];
+    const always =
+      mismatched.size > 0 ? [`request.resource.resource in ${JSON.stringify([...mismatched])}`] : [];
     const whole = (): string => {
       const needed = records.map(({ target, condition }) => `(${target}) && (${condition})`);
       // So is a request that is not what any of them expects.

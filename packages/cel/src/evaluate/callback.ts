@@ -14,12 +14,12 @@ import { member, memberNamed } from "./members.js";
 import { isText } from "./operators.js";
 import { requestValue } from "./request.js";
 import { Run } from "./run.js";
-import { mapLeaves, narrowed, testIn, text, when, type Value } from "./values.js";
+import { mapLeaves, narrowed, booleanTestOf, text, when, type Value } from "./values.js";
 
-/** When a callback ends in each way. Where it has `doubts` or `throws`, the others say nothing. */
+/** When a callback ends in each way. Where it has `givesUp` or `throws`, the others say nothing. */
 export interface Behaviour {
   /** It may have done anything. */
-  doubts: Expr;
+  givesUp: Expr;
   /** It throws, or returns something that is no verdict. */
   throws: Expr;
   denies: Expr;
@@ -34,8 +34,8 @@ export const TOO_LARGE: Obstacle = {
   advice: "Split it into several rules, shorten its lists, or collect faults with filter.",
 };
 
-export function inDoubt(obstacle: Obstacle): Behaviour {
-  return { doubts: unknown(obstacle), throws: FALSE, denies: FALSE, warns: FALSE, message: literal("") };
+export function givenUp(obstacle: Obstacle): Behaviour {
+  return { givesUp: unknown(obstacle), throws: FALSE, denies: FALSE, warns: FALSE, message: literal("") };
 }
 
 /** It throws `TooLarge` for a rule that takes too much work. */
@@ -55,9 +55,9 @@ export function evaluateCallback(
 function behaviourOf(run: Run, result: Value): Behaviour {
   const allowed = memberNamed(run, result, "allowed");
   run.cases(allowed, leaf => {
-    if (leaf.type === "changing")
+    if (leaf.type === "mutable")
       return run.giveUp("a verdict that is kept between requests", "Return Approve() or Deny().");
-    return testIn(leaf) ? leaf : run.throwIf();
+    return booleanTestOf(leaf) ? leaf : run.throwIf();
   });
   const isAllowed = (leaf: Value): Expr => truthy(memberNamed(run, leaf, "allowed"));
   const fieldOf = (passes: (leaf: Value) => Expr, key: string): Value =>
@@ -87,7 +87,7 @@ function behaviourOf(run: Run, result: Value): Behaviour {
           ),
   );
   return {
-    doubts: simplify(run.doubts),
+    givesUp: simplify(run.givesUp),
     throws: run.throws,
     denies: when(allowed, leaf => not(truthy(leaf))),
     warns: simplify(and(truthy(allowed), warns)),

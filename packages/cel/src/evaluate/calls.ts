@@ -1,18 +1,18 @@
 // A call of the module's own function is evaluated in place, with what is known of its arguments.
 import type * as Js from "estree";
 import { FALSE, TRUE } from "../expression/build.js";
-import { CHANGING_METHODS } from "../methods/changing.js";
+import { MUTABLE_METHODS } from "../methods/mutable.js";
 import { ARRAY_METHODS, MAP_METHODS, SET_METHODS } from "../methods/lists.js";
 import { QUANTITY_METHODS } from "../methods/quantities.js";
 import { REGEXP_METHODS } from "../methods/regexps.js";
 import { onConstantText, STRING_METHODS } from "../methods/strings.js";
-import { substituteFor } from "../methods/substitutes.js";
+import { alternativeTo } from "../methods/alternatives.js";
 import { childrenOf, isFunction } from "../parse/bundle.js";
 import { nullish, termOf } from "./coercion.js";
-import { newList, only } from "./lists.js";
+import { newList, singleItem } from "./lists.js";
 import { hasMember, memberNamed } from "./members.js";
 import { isText } from "./operators.js";
-import { bind, declare, innerScope } from "./patterns.js";
+import { bind, declare, innerScope } from "./destructuring.js";
 import type { Run } from "./run.js";
 import { executeBlock } from "./statements.js";
 import { choose, UNDEFINED, type Leaf, type Value } from "./values.js";
@@ -32,7 +32,7 @@ export function callValue(run: Run, callee: Value, args: Value[], isAwaited = fa
         ? callValue(run, call, args)
         : run.giveUp(leaf.what.construct.replace(".%s", ""), leaf.what.advice);
     }
-    if (leaf.type === "changing")
+    if (leaf.type === "mutable")
       return run.giveUp("a function that the module may replace", "Call it through a const.");
     if (leaf.type !== "function") return run.throwIf();
     if (leaf.node.generator) return run.giveUp("a generator", "Return a list.");
@@ -84,7 +84,7 @@ function inline(run: Run, callee: Leaf & { type: "function" }, args: Value[]): V
         parameter.argument,
         newList(
           run,
-          args.slice(at).flatMap(arg => only(arg)),
+          args.slice(at).flatMap(arg => singleItem(arg)),
         ),
         scope,
         "declare",
@@ -108,7 +108,7 @@ export function callMethod(run: Run, receiver: Leaf, name: string, args: Value[]
     prototype: object,
   ): Value => {
     if (Object.hasOwn(table, name)) return table[name]!(run, self, args);
-    return name in prototype ? run.giveUp(`the method ${name}`, substituteFor(name)) : run.throwIf();
+    return name in prototype ? run.giveUp(`the method ${name}`, alternativeTo(name)) : run.throwIf();
   };
   if (nullish(receiver) === TRUE) return run.throwIf();
   if (isText(receiver))
@@ -120,12 +120,11 @@ export function callMethod(run: Run, receiver: Leaf, name: string, args: Value[]
     return from(LIST_METHODS[receiver.kind], receiver, globalThis[receiver.kind].prototype);
   if (receiver.type === "quantity") return from(QUANTITY_METHODS, receiver, Object.prototype);
   if (receiver.type === "regexp") return from(REGEXP_METHODS, receiver, RegExp.prototype);
-  if (receiver.type === "changing") {
+  if (receiver.type === "mutable") {
     const isBuiltIn = receiver.sample
       ? ["Array", "Set", "Map", "RegExp"].includes(receiver.sample.nature)
       : !(COMMON_NAMES.includes(name) && run.bundle.definesMethod(name));
-    if (isBuiltIn && Object.hasOwn(CHANGING_METHODS, name))
-      return CHANGING_METHODS[name]!(run, receiver, args);
+    if (isBuiltIn && Object.hasOwn(MUTABLE_METHODS, name)) return MUTABLE_METHODS[name]!(run, receiver, args);
     return run.giveUp(
       `the method ${name} of an object that can change`,
       "Only read such an object, and keep it in a Map, a Set or a list.",

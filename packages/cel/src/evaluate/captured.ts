@@ -12,7 +12,7 @@ import { quantityOf } from "../methods/quantities.js";
 import { handleFor, loggerValue, sdkFunction } from "../methods/sdk.js";
 import type { Run } from "./run.js";
 import { choose, constant, fixedList, opaque, UNDEFINED } from "./values.js";
-import type { Changing, Leaf, Primitive, Scope, Value } from "./values.js";
+import type { Mutable, Leaf, Primitive, Scope, Value } from "./values.js";
 
 type Captured = Leaf & { type: "captured" };
 type Origin = Captured["origin"];
@@ -62,15 +62,15 @@ export function capturedVariable(run: Run, owner: Scope["owner"], variable: Vari
       variable.assignments.every(
         one => one && (NEW_OBJECT.test(one.type) || (one.type === "Literal" && one.value !== null)),
       );
-    const state = isObject ? changingObject(run, read(), term) : ({ type: "changing", term } as const);
-    return isAlwaysSet ? state : orNothing(term, state);
+    const state = isObject ? mutableObject(run, read(), term) : ({ type: "mutable", term } as const);
+    return isAlwaysSet ? state : orNullish(term, state);
   }
   if (typeof value !== "function" && comesFromEnvironment(bundle, variable)) {
     const term = termFor(run, scope, variable, "environment");
-    if (isObject) return changingObject(run, read(), term);
+    if (isObject) return mutableObject(run, read(), term);
     return hasFallback(run, variable.declaration)
-      ? { type: "changing", term }
-      : orNothing(term, { type: "changing", term });
+      ? { type: "mutable", term }
+      : orNullish(term, { type: "mutable", term });
   }
   return valueOf(run, read(), { variable, path: [] });
 }
@@ -87,21 +87,21 @@ export function capturedKeys(run: Run, { reading }: Captured): string[] {
 }
 
 /** A named member is taken to be there, unless it is missing at build time or is a field of a cluster's object. */
-export function changingMember(run: Run, holder: Changing, key: string): Value {
+export function mutableMember(run: Run, holder: Mutable, key: string): Value {
   const { term, sample } = holder;
   const own = about(term, `member ${key}`);
   const isFromCluster = !sample && (holder.isFromCluster || OBJECT_FIELDS.includes(key));
-  const state: Changing = { type: "changing", term: own, isFromCluster };
-  if (/^\d+$/.test(key) || (isFromCluster && key !== "metadata")) return orNothing(own, state);
+  const state: Mutable = { type: "mutable", term: own, isFromCluster };
+  if (/^\d+$/.test(key) || (isFromCluster && key !== "metadata")) return orNullish(own, state);
   if (!sample || (key === "size" && ["Set", "Map"].includes(sample.nature))) return state;
   if (hasGetter(sample.value as object, key))
     return run.giveUp("a getter", "Use a plain value, or a function.");
   const now: unknown = Reflect.get(sample.value as object, key);
-  if (now === undefined || now === null) return orNothing(own, state);
-  return Object(now) === now ? changingObject(run, run.reader.read(sample, "property", key), own) : state;
+  if (now === undefined || now === null) return orNullish(own, state);
+  return Object(now) === now ? mutableObject(run, run.reader.read(sample, "property", key), own) : state;
 }
 
-export function orNothing(term: Expr, value: Value): Value {
+export function orNullish(term: Expr, value: Value): Value {
   return choose(about(term, "is there"), value, choose(about(term, "is null"), constant(null), UNDEFINED));
 }
 
@@ -126,7 +126,7 @@ function valueOf(run: Run, reading: Reading, origin: Origin): Value {
   // Freezing does not stop a Set or a Map from changing.
   const isFrozen = ["Object", "Array"].includes(nature) && Object.isFrozen(value);
   if (nature === "other" || !(isFrozen || isNeverWritten(run.bundle, origin.variable, origin.path)))
-    return changingObject(run, reading, termFor(run, value as object, undefined, "written"));
+    return mutableObject(run, reading, termFor(run, value as object, undefined, "written"));
   if (nature === "Object") return { type: "captured", reading, origin };
 
   const within = (item: Reading, ...keys: string[]): Value =>
@@ -140,11 +140,11 @@ function valueOf(run: Run, reading: Reading, origin: Origin): Value {
   return fixedList(values, nature as "Array" | "Set" | "Map");
 }
 
-function changingObject(run: Run, sample: Reading, term: Expr): Value {
+function mutableObject(run: Run, sample: Reading, term: Expr): Value {
   if (sample.nature === "logger") return loggerValue(run);
   if (typeof sample.value === "function")
     return opaque("a function that the module may replace", "Call it through a const.");
-  return handleFor(run, sample) ?? { type: "changing", term, sample };
+  return handleFor(run, sample) ?? { type: "mutable", term, sample };
 }
 
 function itemsOf(run: Run, list: Reading): Reading[] {
@@ -155,11 +155,12 @@ function itemsOf(run: Run, list: Reading): Reading[] {
 /** Two closures can have the same variable in different scopes, so its unknown is shared only within one. */
 function termFor(run: Run, holder: object, variable: Variable | undefined, cause: keyof typeof CAUSES): Expr {
   const [construct, advice] = CAUSES[cause];
-  if (!run.changing.has(holder)) run.changing.set(holder, unknown(run.obstacle(construct, advice)));
-  const shared = run.changing.get(holder)!;
+  if (!run.mutableTerms.has(holder)) run.mutableTerms.set(holder, unknown(run.obstacle(construct, advice)));
+  const shared = run.mutableTerms.get(holder)!;
   if (!variable) return shared;
-  if (!run.changing.has(variable)) run.changing.set(variable, unknown(run.obstacle(construct, advice)));
-  return about(run.changing.get(variable)!, `in scope ${shared.id}`);
+  if (!run.mutableTerms.has(variable))
+    run.mutableTerms.set(variable, unknown(run.obstacle(construct, advice)));
+  return about(run.mutableTerms.get(variable)!, `in scope ${shared.id}`);
 }
 
 function hasGetter(object: object | null, key: string): boolean {

@@ -1,5 +1,5 @@
 // JavaScript's conversions between types.
-import { spendStep } from "../expression/effort.js";
+import { spendStep } from "../expression/step-budget.js";
 import { about, call, double, equals, FALSE, ifElse, literal, not, TRUE } from "../expression/build.js";
 import type { Expr } from "../expression/nodes.js";
 import type { Run } from "./run.js";
@@ -14,7 +14,7 @@ export function truthy(value: Value): Expr {
     if (leaf.type === "constant") return literal(Boolean(leaf.value));
     if (leaf.type === "boolean") return leaf.test;
     if (leaf.type === "text") return not(equals(leaf.term, literal("")));
-    if (leaf.type === "changing") return about(leaf.term, "is truthy");
+    if (leaf.type === "mutable") return about(leaf.term, "is truthy");
     if (leaf.type !== "number") return TRUE;
     return not(leaf.isZero ?? equals(leaf.term, leaf.isInteger ? literal(0) : double(0)));
   });
@@ -22,7 +22,7 @@ export function truthy(value: Value): Expr {
 
 export function nullish(value: Value): Expr {
   return when(value, leaf => {
-    if (leaf.type === "changing") return about(leaf.term, "is nullish");
+    if (leaf.type === "mutable") return about(leaf.term, "is nullish");
     return literal(leaf.type === "constant" && (leaf.value === null || leaf.value === undefined));
   });
 }
@@ -39,7 +39,7 @@ export function toText(run: Run, leaf: Leaf): Value {
   if (leaf.type === "constant") return constant(String(leaf.value));
   if (leaf.type === "text") return leaf;
   if (leaf.type === "boolean") return choose(leaf.test, constant("true"), constant("false"));
-  if (leaf.type === "changing") return text(about(leaf.term, "as text"));
+  if (leaf.type === "mutable") return text(about(leaf.term, "as text"));
   // The items of a list of any type could be such lists again, without end.
   if (leaf.type === "list" && leaf.kind === "Array" && leaf.source?.shape.name !== "any")
     return run.callMethod(leaf, "join");
@@ -74,7 +74,7 @@ export function toNumber(run: Run, value: Value): Value {
     if (leaf.type === "number") return leaf;
     if (leaf.type === "opaque") return giveUpOn(run, leaf);
     if (leaf.type === "boolean") return choose(leaf.test, constant(1), constant(0));
-    if (leaf.type === "changing") return unknownNumber(about(leaf.term, "as a number"));
+    if (leaf.type === "mutable") return unknownNumber(about(leaf.term, "as a number"));
     return leaf.type === "text"
       ? parseNumber(run, leaf.term, PLAIN_NUMBER)
       : run.giveUp("an object or a list that is used as a number", TYPED);
@@ -106,7 +106,7 @@ export function asDouble({ term, isInteger }: Numeric): Expr {
 
 export function typeNameOf(run: Run, leaf: Leaf): Value {
   if (leaf.type === "constant") return constant(typeof leaf.value);
-  if (leaf.type === "changing") return text(about(leaf.term, "its type"));
+  if (leaf.type === "mutable") return text(about(leaf.term, "its type"));
   if (leaf.type === "opaque") return text(run.unknown(leaf.what.construct, leaf.what.advice));
   const names: Record<string, string> = {
     boolean: "boolean",
@@ -120,7 +120,7 @@ export function typeNameOf(run: Run, leaf: Leaf): Value {
 
 export function isUndefined(value: Value): Expr {
   return when(value, leaf => {
-    if (leaf.type === "changing") return about(leaf.term, "is undefined");
+    if (leaf.type === "mutable") return about(leaf.term, "is undefined");
     return leaf.type === "constant" && leaf.value === undefined ? TRUE : FALSE;
   });
 }

@@ -3,15 +3,15 @@ import { call, literal, not } from "../expression/build.js";
 import { construct, globalValue } from "../methods/globals.js";
 import { push } from "../methods/lists.js";
 import { keyOf } from "../parse/bundle.js";
-import { globalNameOf, isNaming } from "../parse/call-graph.js";
+import { globalNameOf, isKeepNameCall } from "../parse/call-graph.js";
 import { callMethod, callValue } from "./calls.js";
 import { capturedVariable } from "./captured.js";
 import { nullish, termOf, textOf, truthy, typeNameOf } from "./coercion.js";
-import { iterable, newList, only } from "./lists.js";
-import { open, readCell, segmentsOf } from "./loops.js";
+import { iterable, newList, singleItem } from "./lists.js";
+import { withFreshVariables, readCell, segmentsOf } from "./loops.js";
 import { hasMember, member, withoutKeys } from "./members.js";
 import { binary } from "./operators.js";
-import { bind, cellOf } from "./patterns.js";
+import { bind, cellOf } from "./destructuring.js";
 import type { Run } from "./run.js";
 import { boolean, constant, narrowed, NEVER, record, text, UNDEFINED } from "./values.js";
 import type { Leaf, List, Primitive, Scope, Value } from "./values.js";
@@ -66,7 +66,7 @@ export function evaluateExpression(run: Run, node: Js.Node, scope: Scope): Value
       return valueOf(node.expression);
     case "MemberExpression":
     case "CallExpression":
-      return link(run, node, scope, value => value);
+      return evaluateChain(run, node, scope, value => value);
     case "NewExpression":
       return withArguments(run, node, scope, args =>
         construct(run, globalNameOf(run.bundle, node.callee), args),
@@ -81,11 +81,11 @@ export function evaluateExpression(run: Run, node: Js.Node, scope: Scope): Value
 
 export function awaited(run: Run, value: Value): Value {
   // Other code can run meanwhile.
-  run.changing.clear();
+  run.mutableTerms.clear();
   return run.cases(value, leaf => {
     if (leaf.type === "promise") return awaited(run, leaf.value);
     const mayWait =
-      leaf.type === "changing" ||
+      leaf.type === "mutable" ||
       leaf.type === "opaque" ||
       (leaf.type === "record" && leaf.fields.has("then"));
     return mayWait
@@ -150,10 +150,10 @@ function assignment(run: Run, node: Js.AssignmentExpression | Js.UpdateExpressio
 function arrayOf(run: Run, elements: readonly (Js.Node | null)[], scope: Scope): List {
   const spread: List[] = [];
   const segments = elements.flatMap(element => {
-    if (!element) return only(run.giveUp("a list with holes", "Fill them."));
-    if (element.type !== "SpreadElement") return only(run.evaluate(element, scope));
+    if (!element) return singleItem(run.giveUp("a list with holes", "Fill them."));
+    if (element.type !== "SpreadElement") return singleItem(run.evaluate(element, scope));
     spread.push(iterable(run, run.evaluate(element.argument, scope)));
-    return segmentsOf(run, spread.at(-1)!).map(segment => open(run, segment));
+    return segmentsOf(run, spread.at(-1)!).map(segment => withFreshVariables(run, segment));
   });
   return newList(run, segments, spread);
 }
@@ -183,7 +183,7 @@ function objectOf(run: Run, { properties }: Js.ObjectExpression, scope: Scope): 
 }
 
 /** One link of a chain. `rest` is the links after it, which a `?.` skips. */
-function link(run: Run, node: Js.Node, scope: Scope, rest: (value: Value) => Value): Value {
+function evaluateChain(run: Run, node: Js.Node, scope: Scope, rest: (value: Value) => Value): Value {
   const unlessNullish = (isOptional: boolean, value: Value, use: (present: Value) => Value): Value =>
     isOptional
       ? run.branch(
@@ -199,11 +199,11 @@ function link(run: Run, node: Js.Node, scope: Scope, rest: (value: Value) => Val
     return key;
   };
   if (node.type === "MemberExpression")
-    return link(run, node.object, scope, holder =>
+    return evaluateChain(run, node.object, scope, holder =>
       unlessNullish(node.optional, holder, present => rest(member(run, present, keyAt(node)))),
     );
   if (node.type !== "CallExpression") return rest(run.evaluate(node, scope));
-  if (isNaming(run.bundle, node)) return rest(run.evaluate(node.arguments[0]!, scope));
+  if (isKeepNameCall(run.bundle, node)) return rest(run.evaluate(node.arguments[0]!, scope));
 
   const { callee } = node;
   const { type: use } = run.bundle.parentOf(node)!;
@@ -211,7 +211,7 @@ function link(run: Run, node: Js.Node, scope: Scope, rest: (value: Value) => Val
   const isAwaited = use === "AwaitExpression" || (run.callers.length === 1 && /^(Return|Arrow)/.test(use));
   const method = callee.type === "MemberExpression" && !node.optional ? keyOf(callee) : undefined;
   if (callee.type !== "MemberExpression" || method === undefined) {
-    return link(run, callee, scope, value =>
+    return evaluateChain(run, callee, scope, value =>
       unlessNullish(node.optional, value, present =>
         rest(withArguments(run, node, scope, args => callValue(run, present, args, isAwaited))),
       ),
@@ -229,7 +229,7 @@ function link(run: Run, node: Js.Node, scope: Scope, rest: (value: Value) => Val
       return run.cases(receiver, (leaf: Leaf) => callMethod(run, leaf, method, args, isAwaited));
     });
   };
-  return link(run, callee.object, scope, holder =>
+  return evaluateChain(run, callee.object, scope, holder =>
     unlessNullish(callee.optional, holder, present => rest(callOn(present))),
   );
 }

@@ -17,7 +17,7 @@ import {
 } from "../expression/build.js";
 import type { Expr } from "../expression/nodes.js";
 import { nullish, termOf, textOf } from "./coercion.js";
-import { firstOf, iterate, open, segmentsOf } from "./loops.js";
+import { firstOf, iterate, withFreshVariables, segmentsOf } from "./loops.js";
 import { isText, strictlyEqual } from "./operators.js";
 import { segmentOver } from "./request-values.js";
 import { reaches, type Run } from "./run.js";
@@ -33,7 +33,7 @@ const NESTED = [
 /** A list that the callback may change. It knows no more of its order than the lists that it is made of. */
 export function newList(run: Run, segments: readonly Segment[], from: readonly List[] = []): List {
   const lacks = from.find(list => list.lacks === "count")?.lacks ?? from.find(list => list.lacks)?.lacks;
-  return { type: "list", kind: "Array", segments, lacks, born: { steps: run.steps } };
+  return { type: "list", kind: "Array", segments, lacks, createdAt: { steps: run.steps } };
 }
 
 /** What `for…of` and a spread go over. */
@@ -43,7 +43,7 @@ export function iterable(run: Run, value: Value): List {
   const segments: Segment[] = [];
   const { length } = run.steps;
   run.cases(value, leaf => {
-    const list = leaf.type === "changing" ? unknownItems(leaf.term, leaf.isFromCluster) : leaf;
+    const list = leaf.type === "mutable" ? unknownItems(leaf.term, leaf.isFromCluster) : leaf;
     if (isText(leaf) || ["opaque", "captured"].includes(leaf.type))
       return run.giveUp("a loop over something that may not be a list", "Check it with Array.isArray first.");
     if (list.type !== "list") return run.throwIf();
@@ -54,12 +54,12 @@ export function iterable(run: Run, value: Value): List {
     );
     return NEVER;
   });
-  return { ...newList(run, segments, lists), born: undefined };
+  return { ...newList(run, segments, lists), createdAt: undefined };
 }
 
 export function unknownItems(range: Expr, isFromCluster?: boolean): List {
   const segment = segmentOver(range, item => ({
-    type: "changing",
+    type: "mutable",
     term: about(range, "an item", item),
     isItem: true,
     isFromCluster,
@@ -131,7 +131,7 @@ export function itemAt(run: Run, list: List, index: number): Value {
 export function anyItem(run: Run, list: List): Value {
   const isThis = (): Expr => run.unknown("an item that is taken by its position", "Use some, every or find.");
   return segmentsOf(run, list).reduce(
-    (other: Value, segment) => choose(isThis(), firstOf(run, open(run, segment), true), other),
+    (other: Value, segment) => choose(isThis(), firstOf(run, withFreshVariables(run, segment), true), other),
     UNDEFINED,
   );
 }
@@ -197,7 +197,7 @@ export function mapItems(run: Run, list: List, change: (item: Value, index: Valu
   return newList(run, segments, [list]);
 }
 
-export function only(item: Value, test = TRUE): Segment[] {
+export function singleItem(item: Value, test = TRUE): Segment[] {
   return test === FALSE ? [] : [{ steps: test === TRUE ? [] : [{ test }], item }];
 }
 

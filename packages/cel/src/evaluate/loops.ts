@@ -6,16 +6,16 @@ import { simplify } from "../expression/simplify.js";
 import { reaches, type Run } from "./run.js";
 import { substituteIn, substituteInSegment } from "./substitute.js";
 import { choose, constant, isSame, NEVER, UNDEFINED } from "./values.js";
-import type { Birthplace, Cell, List, LoopStep, Segment, Step, Value } from "./values.js";
+import type { CreationPoint, Cell, List, LoopStep, Segment, Step, Value } from "./values.js";
 
 /** How one round of a loop ends. */
-export interface Round {
+export interface Iteration {
   /** When it ends the loop. */
   exits: Expr;
   value: Value;
 }
 
-type Visit = (item: Value, index: Value, steps: readonly Step[]) => Round;
+type Visit = (item: Value, index: Value, steps: readonly Step[]) => Iteration;
 
 type Change = Segment & { target: Cell | List };
 
@@ -39,18 +39,18 @@ const ORDER = [
 ] as const;
 
 /** The steps since something was made. Undefined if it was made in a loop that has ended. */
-function stepsSince(run: Run, { steps }: Birthplace): readonly Step[] | undefined {
+function stepsSince(run: Run, { steps }: CreationPoint): readonly Step[] | undefined {
   const parting = steps.findIndex((step, at) => step !== run.steps[at]);
   if (parting === -1) return run.steps.slice(steps.length);
   return steps.slice(parting).some(step => "item" in step) ? undefined : run.steps.slice(parting);
 }
 
-function loopsSince(run: Run, born: Birthplace): Loop[] {
-  return (stepsSince(run, born) ?? []).flatMap(step => loops.get(step) ?? []);
+function loopsSince(run: Run, createdAt: CreationPoint): Loop[] {
+  return (stepsSince(run, createdAt) ?? []).flatMap(step => loops.get(step) ?? []);
 }
 
 function noteRead(run: Run, target: Cell | List): void {
-  for (const { reads, changes } of target.born ? loopsSince(run, target.born) : []) {
+  for (const { reads, changes } of target.createdAt ? loopsSince(run, target.createdAt) : []) {
     reads.add(target);
     if (changes.some(change => change.target === target)) run.giveUp(...CARRIED);
   }
@@ -71,17 +71,17 @@ export function assign(run: Run, cell: Cell, value: Value): void {
 }
 
 export function append(run: Run, list: List, segment: Segment): void {
-  change(run, list, open(run, segment));
+  change(run, list, withFreshVariables(run, segment));
 }
 
 function change(run: Run, target: Cell | List, { steps, item }: Segment): void {
-  const since = target.born && stepsSince(run, target.born);
+  const since = target.createdAt && stepsSince(run, target.createdAt);
   if (!since)
     return void run.giveUp(
       "a change to something that the callback did not make here",
       "Make a new list with filter, map or a spread.",
     );
-  const around = loopsSince(run, target.born!);
+  const around = loopsSince(run, target.createdAt!);
   const innermost = around.at(-1);
   if (around.some(({ reads }) => reads.has(target))) run.giveUp(...CARRIED);
   if (innermost)
@@ -92,21 +92,21 @@ function change(run: Run, target: Cell | List, { steps, item }: Segment): void {
 }
 
 /** The segment with variables that no loop around it has. */
-export function open(run: Run, segment: Segment): Segment {
+export function withFreshVariables(run: Run, segment: Segment): Segment {
   const taken = run.variables;
   const at = segment.steps.findIndex(step => "item" in step && taken.includes(step.item));
   if (at === -1) return segment;
   const { item, range } = segment.steps[at] as LoopStep;
   const fresh = variable();
   const rest = substituteInSegment({ steps: segment.steps.slice(at + 1), item: segment.item }, item, fresh);
-  return open(run, {
+  return withFreshVariables(run, {
     steps: [...segment.steps.slice(0, at), { item: fresh, range }, ...rest.steps],
     item: rest.item,
   });
 }
 
 /** Evaluates a loop's body for each segment of a list. `visit` is given the steps that lead to its item. */
-export function iterate(run: Run, list: List, visit: Visit): Round {
+export function iterate(run: Run, list: List, visit: Visit): Iteration {
   const segments = segmentsOf(run, list);
   const round = list.lacks ? inAnyOrder(run, list, visit) : inOrder(run, segments, visit);
   if (list.segments !== segments)
@@ -114,15 +114,15 @@ export function iterate(run: Run, list: List, visit: Visit): Round {
   return round;
 }
 
-function inOrder(run: Run, segments: readonly Segment[], visit: Visit): Round {
-  const ends: Round[] = [];
+function inOrder(run: Run, segments: readonly Segment[], visit: Visit): Iteration {
+  const ends: Iteration[] = [];
   let ended = FALSE;
   let isCounted = true;
   for (const [position, segment] of segments.entries()) {
     if (ended === TRUE) break;
     isCounted &&= segment.steps.length === 0;
-    const { steps, item } = open(run, segment);
-    const body = (): Round => visit(item, isCounted ? constant(position) : unknownIndex(run), steps);
+    const { steps, item } = withFreshVariables(run, segment);
+    const body = (): Iteration => visit(item, isCounted ? constant(position) : unknownIndex(run), steps);
     ends.push(run.assuming(not(ended), () => runSegment(run, steps, body, false)));
     ended = or(ended, ends.at(-1)!.exits);
   }
@@ -133,16 +133,16 @@ function inOrder(run: Run, segments: readonly Segment[], visit: Visit): Round {
 }
 
 /** Any segment may come first, so even one without a loop of its own cannot hand a value to the next. */
-function inAnyOrder(run: Run, { segments, lacks }: List, visit: Visit): Round {
+function inAnyOrder(run: Run, { segments, lacks }: List, visit: Visit): Iteration {
   const whole: Step = { test: TRUE };
   const state: Loop = { depth: run.steps.length, reads: new Set(), changes: [] };
   loops.set(whole, state);
-  const exitsOf = (ends: Round[]): Expr => or(...ends.map(({ exits }) => exits));
-  const wasReached = (ends: Round[]): Expr =>
+  const exitsOf = (ends: Iteration[]): Expr => or(...ends.map(({ exits }) => exits));
+  const wasReached = (ends: Iteration[]): Expr =>
     segments.length > 1 ? unlessCutShort(run, exitsOf(ends)) : TRUE;
-  const runEach = (): Round[] =>
+  const runEach = (): Iteration[] =>
     segments.map(segment => {
-      const { steps, item } = open(run, segment);
+      const { steps, item } = withFreshVariables(run, segment);
       return runSegment(run, steps, () => visit(item, unknownIndex(run), steps), true);
     });
   const ends = run.within([whole], runEach, wasReached);
@@ -167,7 +167,12 @@ function unknownIndex(run: Run): Value {
   return { type: "number", term, isInteger: true, magnitude: 1e9 };
 }
 
-function runSegment(run: Run, given: readonly Step[], body: () => Round, isUnordered: boolean): Round {
+function runSegment(
+  run: Run,
+  given: readonly Step[],
+  body: () => Iteration,
+  isUnordered: boolean,
+): Iteration {
   // Copies, since a step tells one run of a loop from another.
   const steps = given.map(step => ({ ...step }));
   const first = steps.find(step => "item" in step);
@@ -178,7 +183,7 @@ function runSegment(run: Run, given: readonly Step[], body: () => Round, isUnord
 
   const state: Loop = { depth: run.steps.length, reads: new Set(), changes: [] };
   loops.set(first, state);
-  const wasReached = ({ exits }: Round): Expr => unlessCutShort(run, reaches(steps, exits));
+  const wasReached = ({ exits }: Iteration): Expr => unlessCutShort(run, reaches(steps, exits));
   const round = run.within(steps, body, wasReached);
   applyChanges(run, state.changes, change => {
     // If every round that ends the loop also makes this assignment, it is made whichever comes first.

@@ -13,10 +13,10 @@ import {
   TRUE,
 } from "../expression/build.js";
 import type { Expr } from "../expression/nodes.js";
-import { capturedKeys, capturedMember, changingMember, orNothing } from "./captured.js";
+import { capturedKeys, capturedMember, mutableMember, orNullish } from "./captured.js";
 import { nullish, termOf, toText } from "./coercion.js";
-import { anyItem, itemAt, lengthOf, newList, only, pair, unknownItems } from "./lists.js";
-import { freshAbout, isText } from "./operators.js";
+import { anyItem, itemAt, lengthOf, newList, singleItem, pair, unknownItems } from "./lists.js";
+import { unknownLike, isText } from "./operators.js";
 import { mapAt, segmentOver, valueAt } from "./request-values.js";
 import type { Run } from "./run.js";
 import { isDeclaredStruct, lacksField, shapeOfField, shapeOfItem } from "./shapes.js";
@@ -85,8 +85,8 @@ function namedMember(run: Run, holder: Leaf, key: string): Value {
       return holder.fields.get(key) ?? inherited(Object.prototype);
     case "captured":
       return capturedMember(run, holder, key);
-    case "changing":
-      return changingMember(run, holder, key);
+    case "mutable":
+      return mutableMember(run, holder, key);
     case "list":
       if (key === (holder.kind === "Array" ? "length" : "size")) return lengthOf(run, holder);
       return isIndex && holder.kind === "Array"
@@ -116,7 +116,7 @@ function anyCharacter(run: Run): Value {
     "a character that is taken by its position",
     "Use startsWith, endsWith or a regular expression.",
   );
-  return orNothing(term, text(term));
+  return orNullish(term, text(term));
 }
 
 function computedMember(run: Run, holder: Leaf, key: Expr): Value {
@@ -132,13 +132,13 @@ function computedMember(run: Run, holder: Leaf, key: Expr): Value {
       absent,
     );
   }
-  if (holder.type === "changing") {
+  if (holder.type === "mutable") {
     // The object's author chooses the key, and could name an inherited member.
     const term = about(holder.term, "member", key);
     return choose(
       isOneOf(key, INHERITED),
       INHERITED_VALUE,
-      orNothing(term, { type: "changing", term, isFromCluster: holder.isFromCluster }),
+      orNullish(term, { type: "mutable", term, isFromCluster: holder.isFromCluster }),
     );
   }
   const keys = fixedKeysOf(run, holder);
@@ -181,8 +181,8 @@ export function hasMember(run: Run, holder: Value, key: Value, inherits = false)
       const isInherited = inherits ? isOneOf(term, INHERITED) : FALSE;
       const keys = fixedKeysOf(run, leaf);
       if (keys) return boolean(or(isOneOf(term, keys), isInherited));
-      if (leaf.type === "changing")
-        return boolean(or(about(about(leaf.term, "member", term), "is there"), freshAbout(run, leaf.term)));
+      if (leaf.type === "mutable")
+        return boolean(or(about(about(leaf.term, "member", term), "is there"), unknownLike(run, leaf.term)));
       if (leaf.type !== "object") return run.giveUp(...NOT_AN_OBJECT);
       const isPlain =
         term.op === "literal" && term.value !== "data" && !lacksField(leaf.shape, term.value as string);
@@ -205,9 +205,9 @@ export function entriesOf(
     if (keys)
       return newList(
         run,
-        keys.flatMap(key => only(pick(constant(key), () => namedMember(run, leaf, key)))),
+        keys.flatMap(key => singleItem(pick(constant(key), () => namedMember(run, leaf, key)))),
       );
-    if (leaf.type === "changing") return unknownItems(freshAbout(run, leaf.term), leaf.isFromCluster);
+    if (leaf.type === "mutable") return unknownItems(unknownLike(run, leaf.term), leaf.isFromCluster);
     if (leaf.type === "object") return allowsAnyKey(run, leaf) ? entriesOfObject(run, leaf, pick) : UNDEFINED;
     const hasNone = !isText(leaf) && ["constant", "number", "boolean"].includes(leaf.type);
     return hasNone ? newList(run, []) : run.giveUp(...NOT_AN_OBJECT);

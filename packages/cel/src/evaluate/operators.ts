@@ -2,7 +2,16 @@ import { call, double, either, equals, FALSE, literal, not, TRUE, unknown } from
 import type { Expr } from "../expression/nodes.js";
 import { asDouble, nullish, termOf, textOf, toNumber, truthy, unknownNumber } from "./coercion.js";
 import type { Run } from "./run.js";
-import { boolean, constant, testIn, text, when, type Leaf, type Numeric, type Value } from "./values.js";
+import {
+  boolean,
+  constant,
+  booleanTestOf,
+  text,
+  when,
+  type Leaf,
+  type Numeric,
+  type Value,
+} from "./values.js";
 
 type Relation = "<" | "<=" | ">" | ">=";
 type Arithmetic = "+" | "-" | "*" | "/";
@@ -36,13 +45,13 @@ export function binary(run: Run, operator: string, left: Value, right: Value): V
       if (a.type === "constant" && b.type === "constant")
         return constant(ON_CONSTANTS[operator]!(a.value, b.value));
       if (operator === "==") return looselyEqual(run, a, b);
-      const [changing] = [a, b].filter(leaf => leaf.type === "changing");
+      const [mutable] = [a, b].filter(leaf => leaf.type === "mutable");
       if (operator === "+" && (isText(a) || isText(b)))
         return text(call("concatText", textOf(run, a), textOf(run, b)));
       // A sum with it may be text or a number, and a comparison either kind.
-      if (changing && [a, b].every(leaf => leaf.type === "changing" || isPrimitive(leaf))) {
-        const term = freshAbout(run, changing.term);
-        return operator in MIRRORED ? boolean(term) : { type: "changing", term };
+      if (mutable && [a, b].every(leaf => leaf.type === "mutable" || isPrimitive(leaf))) {
+        const term = unknownLike(run, mutable.term);
+        return operator in MIRRORED ? boolean(term) : { type: "mutable", term };
       }
       if (operator in MIRRORED && isText(a) && isText(b))
         return boolean(
@@ -54,7 +63,7 @@ export function binary(run: Run, operator: string, left: Value, right: Value): V
 }
 
 /** A new unknown with the same cause as another. */
-export function freshAbout(run: Run, subject: Expr): Expr {
+export function unknownLike(run: Run, subject: Expr): Expr {
   return unknown((subject as Expr & { op: "unknown" }).obstacle, run.variables);
 }
 
@@ -64,11 +73,11 @@ export function strictlyEqual(run: Run, left: Value, right: Value): Expr {
 
 function leavesEqual(run: Run, a: Leaf, b: Leaf): Expr {
   if (a.type === "constant" && b.type === "constant") return literal(a.value === b.value);
-  const [changing] = [a, b].filter(leaf => leaf.type === "changing");
-  if (changing) return freshAbout(run, changing.term);
+  const [mutable] = [a, b].filter(leaf => leaf.type === "mutable");
+  if (mutable) return unknownLike(run, mutable.term);
   if (isText(a) && isText(b)) return equals(termOf(run, a), termOf(run, b));
   if (isNumber(a) && isNumber(b)) return compare(run, "==", a, b);
-  const [first, second] = [testIn(a), testIn(b)];
+  const [first, second] = [booleanTestOf(a), booleanTestOf(b)];
   if (first && second) return either(first, second, not(second));
   if (isPrimitive(a) || isPrimitive(b)) return FALSE;
   return run.unknown("whether two objects are the same one", "Compare their names, or other fields.");
@@ -80,9 +89,9 @@ function looselyEqual(run: Run, a: Leaf, b: Leaf): Value {
   // The bundler writes `==` for `===` where both sides have one type.
   const isAlike =
     (isText(a) && isText(b)) ||
-    (testIn(a) && testIn(b)) ||
-    (!isPrimitive(a) && !isPrimitive(b) && ![a.type, b.type].includes("changing"));
-  const isWithChanging = [a, b].some(leaf => leaf.type === "changing") && [a, b].some(isPrimitive);
+    (booleanTestOf(a) && booleanTestOf(b)) ||
+    (!isPrimitive(a) && !isPrimitive(b) && ![a.type, b.type].includes("mutable"));
+  const isWithChanging = [a, b].some(leaf => leaf.type === "mutable") && [a, b].some(isPrimitive);
   return isAlike || isWithChanging ? boolean(leavesEqual(run, a, b)) : onNumbers(run, "==", a, b);
 }
 
@@ -134,7 +143,7 @@ function calculate(run: Run, operator: string, a: Leaf, b: Leaf): Value {
     const cause = [left.term, right.term].find(term => term.op === "unknown");
     return unknownNumber(
       cause
-        ? freshAbout(run, cause)
+        ? unknownLike(run, cause)
         : run.unknown(`this use of ${operator}`, "Add, subtract, multiply, or divide by a constant."),
     );
   }

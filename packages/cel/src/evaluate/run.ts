@@ -3,7 +3,7 @@
 import type { PremiseReader } from "@pepr/sdk/host";
 import type * as Js from "estree";
 import { and, FALSE, loop, not, or, partsOf, TRUE, unknown } from "../expression/build.js";
-import { spendStep } from "../expression/effort.js";
+import { spendStep } from "../expression/step-budget.js";
 import type { Expr, Obstacle } from "../expression/nodes.js";
 import type { Bundle } from "../parse/bundle.js";
 import { choose, NEVER, type Leaf, type Scope, type Step, type Value } from "./values.js";
@@ -35,9 +35,9 @@ export class Run {
   readonly callers: Js.Node[] = [];
   /** Both count from the innermost step. */
   throws = FALSE;
-  doubts = FALSE;
+  givesUp = FALSE;
   /** The unknown that stands for each variable which can change. */
-  readonly changing = new Map<object, Expr>();
+  readonly mutableTerms = new Map<object, Expr>();
   readonly #interpreter: Interpreter;
 
   constructor(bundle: Bundle, reader: PremiseReader, interpreter: Interpreter) {
@@ -83,7 +83,7 @@ export class Run {
 
   /** From here on the callback might do anything. */
   giveUp(construct: string, advice: string, test = TRUE): Value {
-    this.doubts = or(this.doubts, and(test, this.unknown(construct, advice)));
+    this.givesUp = or(this.givesUp, and(test, this.unknown(construct, advice)));
     return NEVER;
   }
 
@@ -98,12 +98,12 @@ export class Run {
 
   /** Evaluates code under more steps. `alsoThrowsIf` can narrow when what it throws counts. */
   within<T>(steps: readonly Step[], evaluate: () => T, alsoThrowsIf?: (result: T) => Expr): T {
-    const outer = { steps: this.steps, throws: this.throws, doubts: this.doubts };
-    Object.assign(this, { steps: [...outer.steps, ...steps], throws: FALSE, doubts: FALSE });
+    const outer = { steps: this.steps, throws: this.throws, givesUp: this.givesUp };
+    Object.assign(this, { steps: [...outer.steps, ...steps], throws: FALSE, givesUp: FALSE });
     const result = evaluate();
-    const [throws, doubts] = [this.throws, this.doubts];
+    const [throws, givesUp] = [this.throws, this.givesUp];
     Object.assign(this, outer);
-    this.doubts = or(outer.doubts, reaches(steps, doubts));
+    this.givesUp = or(outer.givesUp, reaches(steps, givesUp));
     // What throws with fewer steps need not be noted again, as in each round of a loop over constants.
     const isNoted = (test: Expr): boolean =>
       partsOf("or", outer.throws).includes(test) &&

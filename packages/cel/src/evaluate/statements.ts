@@ -6,7 +6,7 @@ import { iterable } from "./lists.js";
 import { iterate } from "./loops.js";
 import { entriesOf, memberNamed } from "./members.js";
 import { strictlyEqual } from "./operators.js";
-import { bind, innerScope } from "./patterns.js";
+import { bind, innerScope } from "./destructuring.js";
 import type { Run } from "./run.js";
 import { boolean, choose, NEVER, record, UNDEFINED, type Scope, type Value } from "./values.js";
 

@@ -1,4 +1,4 @@
-import { spendStep } from "../expression/effort.js";
+import { spendStep } from "../expression/step-budget.js";
 import { substitute } from "../expression/build.js";
 import type { Expr } from "../expression/nodes.js";
 import { listOver } from "./request-values.js";
@@ -20,7 +20,7 @@ export function substituteIn(value: Value, item: Expr, replacement: Expr): Value
         return boolean(term(value.test));
       case "text":
       case "quantity":
-      case "changing":
+      case "mutable":
         return { ...value, term: term(value.term) };
       case "number":
         return { ...value, term: term(value.term), isZero: value.isZero && term(value.isZero) };
@@ -33,7 +33,7 @@ export function substituteIn(value: Value, item: Expr, replacement: Expr): Value
       case "list": {
         if (value.source) return listOver(term(value.source.range), value.source.shape);
         const segments = value.segments.map(one => note(one, substituteInSegment(one, item, replacement)));
-        return { ...value, segments, born: undefined };
+        return { ...value, segments, createdAt: undefined };
       }
       case "opaque":
         return {

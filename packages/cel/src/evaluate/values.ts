@@ -1,7 +1,7 @@
 // What a JavaScript value is known to be while the request is not. Each form stands for one JavaScript type, and
 // a `choice` joins several, so an operation need only say what it does with each type.
 import type { Reading } from "@pepr/sdk/host";
-import { spendStep } from "../expression/effort.js";
+import { spendStep } from "../expression/step-budget.js";
 import { and, either, FALSE, literal, not, TRUE } from "../expression/build.js";
 import type { Expr, Obstacle } from "../expression/nodes.js";
 import type { FunctionNode, Variable } from "../parse/bundle.js";
@@ -21,7 +21,7 @@ export interface Segment {
 }
 
 /** Where a variable or a list was made. A change to it counts from there. */
-export interface Birthplace {
+export interface CreationPoint {
   steps: readonly Step[];
 }
 
@@ -35,7 +35,7 @@ export interface List {
   /** It is known which items it has, but not in which order, or with `count` not even how often. */
   lacks?: "order" | "count";
   /** Absent for a list that the callback must not change. */
-  born?: Birthplace;
+  createdAt?: CreationPoint;
 }
 
 /** An object in the request. It is at `place` if `guard` holds. */
@@ -61,7 +61,7 @@ export interface Numeric {
 
 export interface Cell {
   value: Value;
-  born: Birthplace;
+  createdAt: CreationPoint;
 }
 
 export interface Scope {
@@ -72,8 +72,8 @@ export interface Scope {
 }
 
 /** State that can change, or that depends on the pod. It is taken to have the type that the code treats it as. */
-export interface Changing {
-  type: "changing";
+export interface Mutable {
+  type: "mutable";
   term: Expr;
   /** What it is at build time, if that is an object. */
   sample?: Reading;
@@ -95,7 +95,7 @@ export type Leaf =
   | { type: "record"; fields: ReadonlyMap<string, Value> }
   /** An object from the closure that nothing writes to. With no `origin`, it is the SDK's. */
   | { type: "captured"; reading: Reading; origin?: { variable: Variable; path: Path } }
-  | Changing
+  | Mutable
   | { type: "regexp"; source: string; flags: string }
   | { type: "function"; node: FunctionNode; scope: Scope; variables: readonly Expr[] }
   | { type: "native"; call: (args: Value[]) => Value }
@@ -150,7 +150,7 @@ export function opaque(construct: string, advice: string, members?: Record<strin
 export function choose(test: Expr, then: Value, otherwise: Value): Value {
   if (test === TRUE || (otherwise === NEVER && test !== FALSE)) return then;
   if (test === FALSE || then === NEVER || isSame(then, otherwise)) return otherwise;
-  const [first, second] = [testIn(then), testIn(otherwise)];
+  const [first, second] = [booleanTestOf(then), booleanTestOf(otherwise)];
   return first && second ? boolean(either(test, first, second)) : { type: "choice", test, then, otherwise };
 }
 
@@ -159,7 +159,7 @@ export function isSame(a: Value, b: Value): boolean {
 }
 
 /** The test that a boolean stands for. Undefined for any other value. */
-export function testIn(value: Value): Expr | undefined {
+export function booleanTestOf(value: Value): Expr | undefined {
   if (value.type === "boolean") return value.test;
   return value.type === "constant" && typeof value.value === "boolean" ? literal(value.value) : undefined;
 }

@@ -1,5 +1,5 @@
 // The tree that becomes CEL. Equal trees are one object, so `===` compares them.
-import { spendStep, TooLarge } from "./effort.js";
+import { spendStep, TooLarge } from "./step-budget.js";
 
 /** What kept the compiler from knowing something, and what to write instead. */
 export interface Obstacle {

@@ -3,7 +3,7 @@ import { functionNamed } from "./functions.js";
 import { EMPTY_MAP, type Expr, type JsonType, type Literal } from "./nodes.js";
 
 /** How tightly each form binds. */
-enum Binding {
+enum Precedence {
   If,
   Or,
   And,
@@ -16,7 +16,7 @@ enum Binding {
 
 interface Printed {
   text: string;
-  binding: Binding;
+  precedence: Precedence;
 }
 
 interface Layout {
@@ -48,8 +48,8 @@ export function printReadably(test: Expr): string {
 
 function write(expr: Expr, layout: Layout): Printed {
   const [first, second, third] = expr.args as [Expr, Expr, Expr];
-  const at = (binding: Binding, part: Expr): string => operand(part, binding, layout);
-  const member = (text: string): Printed => ({ text, binding: Binding.Member });
+  const at = (precedence: Precedence, part: Expr): string => operand(part, precedence, layout);
+  const member = (text: string): Printed => ({ text, precedence: Precedence.Member });
   switch (expr.op) {
     case "literal":
       return member(literalText(expr.value, expr.isDouble));
@@ -59,29 +59,29 @@ function write(expr: Expr, layout: Layout): Printed {
       return member(layout.names.get(expr)!);
     case "select":
       return member(
-        at(Binding.Member, first) +
-          (isName(second) ? `.?${String(second.value)}` : `[?${at(Binding.If, second)}]`),
+        at(Precedence.Member, first) +
+          (isName(second) ? `.?${String(second.value)}` : `[?${at(Precedence.If, second)}]`),
       );
     case "has": {
       const [holder, key] = first.args as [Expr, Expr];
       return member(
         isName(key)
-          ? `has(${at(Binding.Member, holder)}.${String(key.value)})`
-          : `${at(Binding.Member, first)}.hasValue()`,
+          ? `has(${at(Precedence.Member, holder)}.${String(key.value)})`
+          : `${at(Precedence.Member, first)}.hasValue()`,
       );
     }
     case "read":
       return first.op === "select"
-        ? member(`${at(Binding.Member, first)}.orValue(${at(Binding.If, second)})`)
+        ? member(`${at(Precedence.Member, first)}.orValue(${at(Precedence.If, second)})`)
         : write(first, layout);
     case "isType":
-      return typeTest(at(Binding.Sum, first), expr.type, true);
+      return typeTest(at(Precedence.Sum, first), expr.type, true);
     case "list":
-      return member(`[${expr.args.map(item => at(Binding.If, item)).join(", ")}]`);
+      return member(`[${expr.args.map(item => at(Precedence.If, item)).join(", ")}]`);
     case "if":
       return {
-        text: `${at(Binding.Or, first)} ? ${at(Binding.Or, second)} : ${at(Binding.If, third)}`,
-        binding: Binding.If,
+        text: `${at(Precedence.Or, first)} ? ${at(Precedence.Or, second)} : ${at(Precedence.If, third)}`,
+        precedence: Precedence.If,
       };
     case "and":
     case "or":
@@ -97,9 +97,9 @@ function write(expr: Expr, layout: Layout): Printed {
   }
 }
 
-function operand(expr: Expr, binding: Binding, layout: Layout): string {
+function operand(expr: Expr, precedence: Precedence, layout: Layout): string {
   const printed = write(expr, layout);
-  return printed.binding < binding ? `(${printed.text})` : printed.text;
+  return printed.precedence < precedence ? `(${printed.text})` : printed.text;
 }
 
 function isName(key: Expr): key is Expr & { op: "literal" } {
@@ -124,64 +124,64 @@ function literalText(value: Literal, isDouble = false): string {
 
 function typeTest(term: string, type: JsonType, holds: boolean): Printed {
   const operator = holds ? "==" : "!=";
-  if (type === "null") return { text: `${term} ${operator} null`, binding: Binding.Relation };
+  if (type === "null") return { text: `${term} ${operator} null`, precedence: Precedence.Relation };
   const test = (name: string): string => `type(${term}) ${operator} ${name}`;
-  if (type !== "number") return { text: test(TYPE_NAMES[type]), binding: Binding.Relation };
+  if (type !== "number") return { text: test(TYPE_NAMES[type]), precedence: Precedence.Relation };
   return {
     text: [test("int"), test("double")].join(holds ? " || " : " && "),
-    binding: holds ? Binding.Or : Binding.And,
+    precedence: holds ? Precedence.Or : Precedence.And,
   };
 }
 
 function junctionOf(expr: Expr, layout: Layout): Printed {
-  const [operator, binding] = expr.op === "and" ? ["&&", Binding.And] : ["||", Binding.Or];
+  const [operator, precedence] = expr.op === "and" ? ["&&", Precedence.And] : ["||", Precedence.Or];
   const { indent } = layout;
-  const partsIn = (own: Layout): string[] => expr.args.map(part => operand(part, Binding.Relation, own));
+  const partsIn = (own: Layout): string[] => expr.args.map(part => operand(part, Precedence.Relation, own));
   const line = partsIn({ ...layout, indent: undefined }).join(` ${operator} `);
-  if (indent === undefined || line.length <= WIDTH) return { text: line, binding };
-  return { text: partsIn({ ...layout, indent: `${indent}  ` }).join(` ${operator}\n${indent}`), binding };
+  if (indent === undefined || line.length <= WIDTH) return { text: line, precedence };
+  return { text: partsIn({ ...layout, indent: `${indent}  ` }).join(` ${operator}\n${indent}`), precedence };
 }
 
 function negationOf(test: Expr, layout: Layout): Printed {
-  if (test.op === "isType") return typeTest(operand(test.args[0]!, Binding.Sum, layout), test.type, false);
+  if (test.op === "isType") return typeTest(operand(test.args[0]!, Precedence.Sum, layout), test.type, false);
   if (test.op === "call" && test.name === "==")
     return {
-      text: test.args.map(side => operand(side, Binding.Sum, layout)).join(" != "),
-      binding: Binding.Relation,
+      text: test.args.map(side => operand(side, Precedence.Sum, layout)).join(" != "),
+      precedence: Precedence.Relation,
     };
-  return { text: `!${operand(test, Binding.Member, layout)}`, binding: Binding.Not };
+  return { text: `!${operand(test, Precedence.Member, layout)}`, precedence: Precedence.Not };
 }
 
 function callOf(name: string, args: readonly Expr[], layout: Layout): Printed {
   const { form } = functionNamed(name);
   const listed = (parts: readonly Expr[]): string => parts.map(part => write(part, layout).text).join(", ");
-  if (form === "global") return { text: `${name}(${listed(args)})`, binding: Binding.Member };
+  if (form === "global") return { text: `${name}(${listed(args)})`, precedence: Precedence.Member };
   if (form === "method")
     return {
-      text: `${operand(args[0]!, Binding.Member, layout)}.${name}(${listed(args.slice(1))})`,
-      binding: Binding.Member,
+      text: `${operand(args[0]!, Precedence.Member, layout)}.${name}(${listed(args.slice(1))})`,
+      precedence: Precedence.Member,
     };
   const operator = name.startsWith("concat") ? "+" : name;
-  const binding = "*/".includes(operator)
-    ? Binding.Product
+  const precedence = "*/".includes(operator)
+    ? Precedence.Product
     : "+-".includes(operator)
-      ? Binding.Sum
-      : Binding.Relation;
-  const left = operand(args[0]!, Math.max(binding, Binding.Sum), layout);
-  return { text: `${left} ${operator} ${operand(args[1]!, binding + 1, layout)}`, binding };
+      ? Precedence.Sum
+      : Precedence.Relation;
+  const left = operand(args[0]!, Math.max(precedence, Precedence.Sum), layout);
+  return { text: `${left} ${operator} ${operand(args[1]!, precedence + 1, layout)}`, precedence };
 }
 
 function loopOf(expr: Expr, layout: Layout): Printed {
   const [item, range, body] = expr.args as [Expr, Expr, Expr];
   if (expr.op === "exists" && body === TRUE)
-    return { text: `size(${write(range, layout).text}) > 0`, binding: Binding.Relation };
+    return { text: `size(${write(range, layout).text}) > 0`, precedence: Precedence.Relation };
   const name = nameFor(range, new Set(layout.names.values()));
   const indent = layout.indent === undefined ? undefined : `${layout.indent}  `;
   const { text } = write(body, { names: new Map(layout.names).set(item, name), indent });
   const gap = text.includes("\n") ? `\n${indent}` : " ";
   return {
-    text: `${operand(range, Binding.Member, layout)}.${expr.op}(${name},${gap}${text})`,
-    binding: Binding.Member,
+    text: `${operand(range, Precedence.Member, layout)}.${expr.op}(${name},${gap}${text})`,
+    precedence: Precedence.Member,
   };
 }
 

@@ -42,7 +42,7 @@ export const GLOBAL_FUNCTIONS: Record<string, GlobalFunction> = {
   "Array.isArray": (run, [value = UNDEFINED]) =>
     boolean(
       when(value, leaf => {
-        if (leaf.type === "changing") return about(leaf.term, "is a list");
+        if (leaf.type === "mutable") return about(leaf.term, "is a list");
         return leaf.type === "opaque"
           ? run.unknown(leaf.what.construct, leaf.what.advice)
           : literal(leaf.type === "list" && leaf.kind === "Array");
@@ -50,7 +50,7 @@ export const GLOBAL_FUNCTIONS: Record<string, GlobalFunction> = {
     ),
   "Array.from": (run, [items = UNDEFINED, change]) =>
     run.cases(items, leaf =>
-      change || !["list", "changing"].includes(leaf.type)
+      change || !["list", "mutable"].includes(leaf.type)
         ? run.giveUp("Array.from with these arguments", "Use a spread, and map.")
         : copyOf(run, iterable(run, leaf)),
     ),
@@ -122,7 +122,7 @@ function environment(run: Run): Value {
     "a variable of the environment",
     "Write the value into the source, if it is the same everywhere.",
   );
-  return { type: "changing", term, sample: { index: -1, value: {}, nature: "Object" } };
+  return { type: "mutable", term, sample: { index: -1, value: {}, nature: "Object" } };
 }
 
 function parseInteger(run: Run, [value = UNDEFINED, radix]: Value[]): Value {

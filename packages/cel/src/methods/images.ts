@@ -15,7 +15,7 @@ const DOCKER_HUB = literal("docker.io");
 
 export function imageOf(run: Run, value: Value): Value {
   return run.cases(value, leaf => {
-    if (leaf.type === "changing")
+    if (leaf.type === "mutable")
       return run.giveUp("an image that can change, and may be malformed", "Write it into the source.");
     return isText(leaf) ? partsOf(run, termOf(run, leaf)) : run.throwIf();
   });

@@ -9,12 +9,12 @@ import {
   lengthOf,
   mapItems,
   newList,
-  only,
+  singleItem,
   pair,
   unknownItems,
 } from "../evaluate/lists.js";
-import { append, iterate, open, segmentsOf } from "../evaluate/loops.js";
-import { freshAbout, strictlyEqual } from "../evaluate/operators.js";
+import { append, iterate, withFreshVariables, segmentsOf } from "../evaluate/loops.js";
+import { unknownLike, strictlyEqual } from "../evaluate/operators.js";
 import type { Run } from "../evaluate/run.js";
 import { isPlainText, lookUpIn } from "../evaluate/tables.js";
 import {
@@ -40,9 +40,9 @@ export const VISITING: Record<string, Method> = {
     return choose(exits, value, UNDEFINED);
   },
   filter: (run, list, [test]) =>
-    mapItems(run, list, (item, index) => only(item, truthy(visit(run, list, test, item, index)))),
+    mapItems(run, list, (item, index) => singleItem(item, truthy(visit(run, list, test, item, index)))),
   map: (run, list, [change]) =>
-    mapItems(run, list, (item, index) => only(visit(run, list, change, item, index))),
+    mapItems(run, list, (item, index) => singleItem(visit(run, list, change, item, index))),
   flatMap: (run, list, [change]) =>
     flattened(run, list, (item, index) => visit(run, list, change, item, index)),
   forEach(run, list, [action]) {
@@ -58,9 +58,9 @@ export const VISITING: Record<string, Method> = {
 export const ARRAY_METHODS: Record<string, Method> = {
   ...VISITING,
   includes: (run, list, [value = UNDEFINED, from]) =>
-    from ? withMore(run, "includes") : boolean(includes(run, list, value)),
+    from ? unsupportedArguments(run, "includes") : boolean(includes(run, list, value)),
   indexOf(run, list, [value = UNDEFINED, from]) {
-    if (from) return withMore(run, "indexOf");
+    if (from) return unsupportedArguments(run, "indexOf");
     const isThere = iterate(run, list, item => ({
       exits: strictlyEqual(run, item, value),
       value: NEVER,
@@ -75,18 +75,19 @@ export const ARRAY_METHODS: Record<string, Method> = {
   at: (run, list, [index]) =>
     index?.type === "constant" && Number.isInteger(index.value)
       ? itemAt(run, list, index.value as number)
-      : withMore(run, "at"),
-  flat: (run, list, [depth]) => (depth ? withMore(run, "flat") : flattened(run, list, item => item)),
+      : unsupportedArguments(run, "at"),
+  flat: (run, list, [depth]) =>
+    depth ? unsupportedArguments(run, "flat") : flattened(run, list, item => item),
   concat: (run, list, args) =>
     flattened(
       run,
       newList(
         run,
-        [list, ...args].flatMap(part => only(part)),
+        [list, ...args].flatMap(part => singleItem(part)),
       ),
       item => item,
     ),
-  slice: (run, list, args) => (args.length > 0 ? withMore(run, "slice") : copyOf(run, list)),
+  slice: (run, list, args) => (args.length > 0 ? unsupportedArguments(run, "slice") : copyOf(run, list)),
   join: (run, list, [separator = UNDEFINED]) =>
     run.cases(separator, leaf =>
       join(
@@ -96,7 +97,7 @@ export const ARRAY_METHODS: Record<string, Method> = {
       ),
     ),
   sort: (run, list, args) =>
-    list.born
+    list.createdAt
       ? sort(run, list, args)
       : run.giveUp("sort of a list that the callback did not make", "Use toSorted."),
   toSorted: (run, list, args) => sort(run, copyOf(run, list), args),
@@ -130,7 +131,9 @@ export const MAP_METHODS: Record<string, Method> = {
   keys: (run, map) => partsOf(run, map, 0),
   values: (run, map) => partsOf(run, map, 1),
   entries: (run, map) =>
-    mapItems(run, map, entry => only(pair(itemAt(run, entry as List, 0), itemAt(run, entry as List, 1)))),
+    mapItems(run, map, entry =>
+      singleItem(pair(itemAt(run, entry as List, 0), itemAt(run, entry as List, 1))),
+    ),
 };
 
 export function push(run: Run, receiver: Value, items: List): Value {
@@ -177,15 +180,15 @@ function flattened(run: Run, list: List, change: (item: Value, index: Value) => 
     run.cases(change(item, index), leaf => {
       const isArray = leaf.type === "list" && leaf.kind === "Array";
       const part =
-        leaf.type === "changing"
-          ? unknownItems(freshAbout(run, leaf.term), leaf.isFromCluster)
+        leaf.type === "mutable"
+          ? unknownItems(unknownLike(run, leaf.term), leaf.isFromCluster)
           : isArray
             ? leaf
-            : newList(run, only(leaf));
+            : newList(run, singleItem(leaf));
       inner.push(part);
       const before = run.steps.slice(length);
       for (const segment of segmentsOf(run, part)) {
-        const { steps, item: own } = open(run, segment);
+        const { steps, item: own } = withFreshVariables(run, segment);
         found.push({ steps: [...before, ...steps], item: own });
       }
       return NEVER;
@@ -201,7 +204,7 @@ function flattened(run: Run, list: List, change: (item: Value, index: Value) => 
 }
 
 function sort(run: Run, list: List, args: Value[]): Value {
-  if (args.length > 0) return withMore(run, "sort");
+  if (args.length > 0) return unsupportedArguments(run, "sort");
   // It turns each item into text, which can fail.
   mapItems(run, iterable(run, list), item => (textOf(run, item), []));
   if (lengthOf(run, list).type !== "constant" || list.segments.length > 1) list.lacks ??= "order";
@@ -209,9 +212,9 @@ function sort(run: Run, list: List, args: Value[]): Value {
 }
 
 function partsOf(run: Run, map: List, index: number): List {
-  return mapItems(run, map, entry => only(itemAt(run, entry as List, index)));
+  return mapItems(run, map, entry => singleItem(itemAt(run, entry as List, index)));
 }
 
-function withMore(run: Run, method: string): Value {
+function unsupportedArguments(run: Run, method: string): Value {
   return run.giveUp(`${method} with these arguments`, "Use the forms that the docs list.");
 }

@@ -15,7 +15,7 @@ const MAX_LENGTH = literal(1000);
 export function quantityOf(run: Run, value: Value): Value {
   return run.cases(value, leaf => {
     if (leaf.type === "quantity") return leaf;
-    if (leaf.type === "changing")
+    if (leaf.type === "mutable")
       return run.giveUp("a quantity that can change, and may be malformed", "Write it into the source.");
     const isNumberOrText =
       ["text", "number"].includes(leaf.type) ||

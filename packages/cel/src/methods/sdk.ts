@@ -3,7 +3,7 @@ import type { Reading } from "@pepr/sdk/host";
 import { call, literal, read, select, TRUE } from "../expression/build.js";
 import { nullish, truthy } from "../evaluate/coercion.js";
 import { iterable, newList } from "../evaluate/lists.js";
-import { freshAbout } from "../evaluate/operators.js";
+import { unknownLike } from "../evaluate/operators.js";
 import { listOver } from "../evaluate/request-values.js";
 import type { Run } from "../evaluate/run.js";
 import { shapeNamed } from "../evaluate/shapes.js";
@@ -17,7 +17,7 @@ import {
   type Leaf,
   type Value,
 } from "../evaluate/values.js";
-import { lookUp } from "./changing.js";
+import { lookUp } from "./mutable.js";
 import { imageOf } from "./images.js";
 import { quantityOf } from "./quantities.js";
 
@@ -118,10 +118,10 @@ export function handleFor(run: Run, { value, nature }: Reading): Leaf | undefine
     `a read of ${name}`,
     "It can change at any time. Where it only adds approvals, the rest still compiles.",
   );
-  const anything = native(() => ({ type: "changing", term: freshAbout(run, state) }));
+  const anything = native(() => ({ type: "mutable", term: unknownLike(run, state) }));
   const fromCluster = (leaf: Leaf): Leaf =>
-    leaf.type === "changing" ? { ...leaf, isFromCluster: true } : leaf;
-  const objects = native(() => fromCluster({ type: "changing", term: freshAbout(run, state) }));
+    leaf.type === "mutable" ? { ...leaf, isFromCluster: true } : leaf;
+  const objects = native(() => fromCluster({ type: "mutable", term: unknownLike(run, state) }));
   const members: Record<typeof name, Record<string, Value>> = {
     Store: { getItem: native(([key = UNDEFINED]) => lookUp(run, state, key, NULL)), keys: anything },
     Cache: {

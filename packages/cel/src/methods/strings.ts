@@ -3,7 +3,7 @@ import { call, equals, ifElse, literal } from "../expression/build.js";
 import type { FunctionName } from "../expression/functions.js";
 import type { Expr } from "../expression/nodes.js";
 import { termOf, textOf, toNumber } from "../evaluate/coercion.js";
-import { newList, only } from "../evaluate/lists.js";
+import { newList, singleItem } from "../evaluate/lists.js";
 import { hasWideCharacter } from "../evaluate/text.js";
 import { isText, numericOf } from "../evaluate/operators.js";
 import { listOver } from "../evaluate/request-values.js";
@@ -102,7 +102,7 @@ export function onConstantText(run: Run, receiver: Leaf, name: string, args: Val
   return Array.isArray(result)
     ? newList(
         run,
-        result.flatMap(part => only(constant(part))),
+        result.flatMap(part => singleItem(constant(part))),
       )
     : constant(result);
 }

@@ -43,7 +43,7 @@ export function hasMode(live: LiveBinding, settings: ModuleSettings, mode: Valid
   );
   return entries.reduceRight(
     (other, [pattern, found]) =>
-      either(fits(namespaceOf(live.record), pattern), literal(found === mode), other),
+      either(matchesWildcard(namespaceOf(live.record), pattern), literal(found === mode), other),
     FALSE,
   );
 }
@@ -81,19 +81,19 @@ function covers(
     kinds
       ? isOneOf(isAnyKind(binding.kind) ? textAt(REQUEST, "kind", "kind") : literal(binding.kind.kind), kinds)
       : TRUE,
-    anyOf(users, pattern => and(has(user), fits(read(user, NOTHING), pattern))),
+    anyOf(users, pattern => and(has(user), matchesWildcard(read(user, NOTHING), pattern))),
     groups
       ? loop(
           "exists",
           group,
           memberships,
-          anyOf(groups, pattern => fits(group, pattern)),
+          anyOf(groups, pattern => matchesWildcard(group, pattern)),
         )
       : TRUE,
     anyOf(namespaces, pattern =>
-      and(pattern === "*" ? not(equals(namespace, NOTHING)) : TRUE, fits(namespace, pattern)),
+      and(pattern === "*" ? not(equals(namespace, NOTHING)) : TRUE, matchesWildcard(namespace, pattern)),
     ),
-    anyOf(names, pattern => fits(name, pattern)),
+    anyOf(names, pattern => matchesWildcard(name, pattern)),
     ...Object.entries(labels).map(([key, value]) =>
       and(has(select(metadata, "labels", key)), equals(textAt(metadata, "labels", key), literal(value))),
     ),
@@ -106,7 +106,7 @@ function covers(
   );
 }
 
-function fits(text: Expr, pattern: string): Expr {
+function matchesWildcard(text: Expr, pattern: string): Expr {
   if (pattern === "*") return TRUE;
   return pattern.endsWith("*")
     ? call("startsWith", text, literal(pattern.slice(0, -1)))

@@ -7,24 +7,27 @@ import {
   type LiveBinding,
   type PrefilterRecord,
 } from "@pepr/sdk/host";
-import { mightHold } from "../expression/bound.js";
+import { mightHold } from "../expression/might-hold.js";
 import { and, isOneOf, or, TRUE } from "../expression/build.js";
 import { compact } from "../expression/compact.js";
-import { ifNotTooLarge } from "../expression/effort.js";
+import { ifNotTooLarge } from "../expression/step-budget.js";
 import type { Expr } from "../expression/nodes.js";
 import { print } from "../expression/print.js";
 import { isTarget, passesFilters, REQUEST, targetKey, textAt } from "./filters.js";
 import { MAX_COST, MAX_LENGTH, textWithin } from "./limits.js";
 import type { CompiledRule } from "./rules.js";
 
-export interface Group {
+export interface PrefilterGroup {
   record: PrefilterRecord;
   bindings: LiveBinding[];
   /** The bindings for which a compliant object still goes to the webhook, if it passes their filters. */
   alwaysCalled: LiveBinding[];
 }
 
-export function groupsOf(bindings: LiveBinding[], rules: Map<LiveBinding, CompiledRule>): Group[] {
+export function prefilterGroups(
+  bindings: LiveBinding[],
+  rules: Map<LiveBinding, CompiledRule>,
+): PrefilterGroup[] {
   const byTarget = groupBy(bindings, ({ record }) => `${record.action} ${targetKey(record)}`);
   const firsts = [...byTarget.values()].map(([first]) => first!.record);
   const costFor = ([
@@ -36,12 +39,12 @@ export function groupsOf(bindings: LiveBinding[], rules: Map<LiveBinding, Compil
       [other, kind].some(isAnyKind) || other.plural === kind.plural;
     return MAX_COST / firsts.filter(one => one.action === action && overlaps(one.kind)).length;
   };
-  const within = (members: LiveBinding[], length: number): Group =>
+  const within = (members: LiveBinding[], length: number): PrefilterGroup =>
     groupOf(members, rules, costFor(members as [LiveBinding]), length);
   const groups = [...byTarget.values()].map(members => within(members, MAX_LENGTH));
 
   // The validations of all kinds can share one webhook, and so one expression. The longest gives way.
-  const lengthOf = ({ record }: Group): number =>
+  const lengthOf = ({ record }: PrefilterGroup): number =>
     record.action === "validate" ? record.condition.length : 0;
   for (let total; (total = groups.reduce((sum, group) => sum + lengthOf(group), 0)) > MAX_LENGTH;) {
     const longest = groups.reduce((a, b) => (lengthOf(b) > lengthOf(a) ? b : a));
@@ -58,7 +61,7 @@ function groupOf(
   rules: Map<LiveBinding, CompiledRule>,
   cost: number,
   length: number,
-): Group {
+): PrefilterGroup {
   const { record: first } = bindings[0]!;
   const operations = [...new Set(bindings.flatMap(({ record }) => operationsOf(record.event)))];
   const applies = (live: LiveBinding): Expr => {

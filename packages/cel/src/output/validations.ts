@@ -24,7 +24,7 @@ import {
   TRUE,
 } from "../expression/build.js";
 import { compact } from "../expression/compact.js";
-import { ifNotTooLarge } from "../expression/effort.js";
+import { ifNotTooLarge } from "../expression/step-budget.js";
 import { obstaclesIn, type Expr, type Obstacle } from "../expression/nodes.js";
 import { print, printReadably } from "../expression/print.js";
 import { simplifyTerm } from "../expression/simplify.js";
@@ -108,7 +108,7 @@ function storedFailsAlike({ live, behaviour }: CompiledRule, bundle: Bundle): Ex
     event === "CREATEORUPDATE" ? isOperation("UPDATE") : TRUE,
     not(behaviour.throws),
     passesFilters(live, root("oldObject"), true),
-    not(or(stored.doubts, stored.throws)),
+    not(or(stored.givesUp, stored.throws)),
     stored.denies,
     behaviour.message === stored.message
       ? TRUE

@@ -11,7 +11,7 @@ export function initializerOf(bundle: Bundle, variable: Variable | undefined): J
 }
 
 /** To keep names, the bundler writes `keepName(function, "name")`, which returns the function. */
-export function isNaming(bundle: Bundle, node: Js.Node | undefined): boolean {
+export function isKeepNameCall(bundle: Bundle, node: Js.Node | undefined): boolean {
   if (node?.type !== "CallExpression" || node.arguments.length !== 2) return false;
   const helper = initializerOf(bundle, bundle.variableOf(node.callee));
   const body = helper?.type === "ArrowFunctionExpression" ? helper.body : undefined;
@@ -23,7 +23,7 @@ export function isNaming(bundle: Bundle, node: Js.Node | undefined): boolean {
 
 export function functionOf(bundle: Bundle, node: Js.Node | undefined): FunctionNode | undefined {
   const value = node?.type === "Identifier" ? initializerOf(bundle, bundle.variableOf(node)) : node;
-  const bare = isNaming(bundle, value) ? (value as Js.CallExpression).arguments[0] : value;
+  const bare = isKeepNameCall(bundle, value) ? (value as Js.CallExpression).arguments[0] : value;
   return bare && isFunction(bare) && !bare.generator ? bare : undefined;
 }
 
@@ -31,7 +31,7 @@ export function functionOf(bundle: Bundle, node: Js.Node | undefined): FunctionN
 export function callsOf(bundle: Bundle, node: FunctionNode): Js.CallExpression[] | undefined {
   if (node.type === "FunctionExpression" && node.id) return undefined;
   const around = bundle.parentOf(node);
-  const whole = isNaming(bundle, around) ? around! : node;
+  const whole = isKeepNameCall(bundle, around) ? around! : node;
   const holder = node.type === "FunctionDeclaration" ? node : bundle.parentOf(whole)!;
   const name =
     holder.type === "FunctionDeclaration" || holder.type === "VariableDeclarator" ? holder.id : undefined;
@@ -40,7 +40,7 @@ export function callsOf(bundle: Bundle, node: FunctionNode): Js.CallExpression[]
   for (const use of uses ?? [node]) {
     const parent = bundle.parentOf(use);
     if (parent?.type === "CallExpression" && parent.callee === use) calls.push(parent);
-    else if (!name || !isNaming(bundle, parent)) return undefined;
+    else if (!name || !isKeepNameCall(bundle, parent)) return undefined;
   }
   return calls;
 }

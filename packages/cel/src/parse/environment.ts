@@ -5,7 +5,8 @@ import { childrenOf, isFunction, keyOf, type Bundle, type Variable } from "./bun
 import { globalNameOf, importOf, isSdkImport } from "./call-graph.js";
 import { sourcesOf } from "./sources.js";
 
-const UNSTEADY = /^(process|Date|performance|crypto|fetch|Math\.random|globalThis|__dirname|__filename)$/;
+const ENVIRONMENT_GLOBALS =
+  /^(process|Date|performance|crypto|fetch|Math\.random|globalThis|__dirname|__filename)$/;
 
 export function comesFromEnvironment(bundle: Bundle, start: Variable): boolean {
   const seen = new Set<Variable | Js.Node>();
@@ -27,7 +28,7 @@ export function comesFromEnvironment(bundle: Bundle, start: Variable): boolean {
   };
   const inExpression = (node: Js.Node): boolean => {
     if (!isNew(node)) return false;
-    if (UNSTEADY.test(globalNameOf(bundle, node) ?? "") && !isKey(bundle, node)) return true;
+    if (ENVIRONMENT_GLOBALS.test(globalNameOf(bundle, node) ?? "") && !isKey(bundle, node)) return true;
     const variable = bundle.variableOf(node);
     if (variable) return inVariable(variable);
     return childrenOf(node).some(inExpression);

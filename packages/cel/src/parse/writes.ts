@@ -2,25 +2,25 @@
 // may have made the object, and from each literal forward to every use. Whatever it cannot follow counts as a write.
 import type * as Js from "estree";
 import { childrenOf, isFunction, keyOf, type Bundle, type Variable } from "./bundle.js";
-import { functionOf, globalNameOf, isNaming, returnsOf } from "./call-graph.js";
+import { functionOf, globalNameOf, isKeepNameCall, returnsOf } from "./call-graph.js";
 import { ANY, sourcesOf, type Path } from "./sources.js";
-import { Uses, Visits } from "./uses.js";
+import { ReadOnlyUses, Visits } from "./read-only-uses.js";
 
 /** Whether the part at `path` of a variable's value is never written to. */
 export function isNeverWritten(bundle: Bundle, variable: Variable, path: Path): boolean {
-  return new Origins(bundle).ofVariable(variable, path);
+  return new UnwrittenOrigins(bundle).ofVariable(variable, path);
 }
 
 const HOLDS_NO_OBJECT = /^(Literal|TemplateLiteral|BinaryExpression|UnaryExpression|UpdateExpression)$/;
 
-class Origins {
+class UnwrittenOrigins {
   readonly #bundle: Bundle;
-  readonly #uses: Uses;
+  readonly #uses: ReadOnlyUses;
   readonly #visits = new Visits();
 
   constructor(bundle: Bundle) {
     this.#bundle = bundle;
-    this.#uses = new Uses(bundle);
+    this.#uses = new ReadOnlyUses(bundle);
   }
 
   ofVariable(variable: Variable, path: Path): boolean {
@@ -40,7 +40,7 @@ class Origins {
   }
 
   #follow(node: Js.Node, path: Path): boolean {
-    if (HOLDS_NO_OBJECT.test(node.type) || isFunction(node) || isNaming(this.#bundle, node))
+    if (HOLDS_NO_OBJECT.test(node.type) || isFunction(node) || isKeepNameCall(this.#bundle, node))
       return path.length === 0 || !isFunction(node);
     switch (node.type) {
       case "Identifier": {
@@ -76,7 +76,7 @@ class Origins {
       return method ? { name: keyOf(one) ?? "", method } : [];
     });
     if (methods.some(({ method }) => mentionsThis(method))) return false;
-    const uses = new Uses(
+    const uses = new ReadOnlyUses(
       this.#bundle,
       methods.map(({ name }) => name),
     );

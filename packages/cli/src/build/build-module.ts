@@ -1,5 +1,5 @@
 import type { ModuleSettings } from "@pepr/sdk/host";
-import { checkDemands } from "../compile/demands.js";
+import { checkRequiredGrades } from "../compile/required-grades.js";
 import { compileModule, type CompiledModule } from "./compile.js";
 import { Describer } from "./describer.js";
 import { openModuleFolder, settingsOf, type ModuleLocation } from "./module-folder.js";
@@ -39,7 +39,7 @@ export async function buildModule(options: BuildOptions = {}): Promise<CompiledM
       compileModule(folder, settings, describer, { params, compile }),
       types,
     ]);
-    if (!withPolicies) checkDemands(compiled);
+    if (!withPolicies) checkRequiredGrades(compiled);
     return compiled;
   } finally {
     ended.abort();

@@ -1,7 +1,7 @@
 // What the compiler made of a module, in words.
 import type { KindReport, Reason, RuleReport } from "@pepr/cel";
 import type { CompiledModule } from "../build/compile.js";
-import { counted } from "../report/counted.js";
+import { counted } from "../terminal/counted.js";
 import { paint, printable, printableLine } from "../terminal/text.js";
 
 const COLOURS = { exact: "green", partial: "yellow", "not compiled": "red" } as const;

@@ -2,10 +2,10 @@ import { toYaml } from "@pepr/manifests";
 import { buildModule } from "../build/build-module.js";
 import { problemsError } from "../build/problems.js";
 import { CliError } from "../cli-error.js";
-import { counted } from "../report/counted.js";
+import { counted } from "../terminal/counted.js";
 import { warn, withProgress } from "../terminal/progress.js";
 import { printableLine } from "../terminal/text.js";
-import { checkDemands } from "./demands.js";
+import { checkRequiredGrades } from "./required-grades.js";
 import { describePrefilter, describeReason, explainRule } from "./report.js";
 
 export interface CompileArguments {
@@ -36,7 +36,7 @@ export async function runCompile({ entryPoint, all, explain }: CompileArguments)
       ].join("\n\n"),
     );
 
-  checkDemands(built);
+  checkRequiredGrades(built);
   const leftOut = rules.flatMap(({ key, leftOut }) =>
     leftOut ? `${key} is left out. ${describeReason(leftOut)}` : [],
   );

@@ -1,5 +1,5 @@
 import type { ConversionRecord, CrdRecord } from "@pepr/sdk/host";
-import { INT_OR_STRING, OPEN, type Schema } from "./schema.js";
+import { INT_OR_STRING, PRESERVE_UNKNOWN, type Schema } from "./schema.js";
 
 const MOST_NAMED = 12;
 
@@ -90,9 +90,10 @@ function lostFields(from: Schema, to: Schema, path: string): string[] {
   if (from.items && to.items) return lostFields(from.items, to.items, `${path}[]`);
   const into = (field: Schema, target: Schema | boolean | undefined, step: string): string[] => {
     if (typeof target === "object") return lostFields(field, target, path + step);
-    return target || to[OPEN] || !is ? [] : [(path + step).slice(1)];
+    return target || to[PRESERVE_UNKNOWN] || !is ? [] : [(path + step).slice(1)];
   };
-  const others = typeof from.additionalProperties === "object" ? from.additionalProperties : from[OPEN] && {};
+  const others =
+    typeof from.additionalProperties === "object" ? from.additionalProperties : from[PRESERVE_UNKNOWN] && {};
   return [
     ...Object.entries(from.properties ?? {})
       .filter(([name]) => path || !["apiVersion", "kind", "metadata"].includes(name))

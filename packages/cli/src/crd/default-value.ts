@@ -1,7 +1,7 @@
 import { isJsonObject } from "@pepr/sdk/host";
 import ts from "typescript";
 import { literalOf, resolved, valueOfSymbol } from "./literal.js";
-import { refuse, type Place } from "./place.js";
+import { failAt, type Place } from "./place.js";
 import { INT_OR_STRING, type Schema } from "./schema.js";
 
 /** The value of `@default`: JSON, a literal as TypeScript writes it, a constant, or bare text. */
@@ -17,7 +17,7 @@ export function parseDefault(text: string, schema: Schema, checker: ts.TypeCheck
   if (value !== undefined && fits(value, schema)) return value;
   if (takesText && !isQuoted && fits(code, schema)) return code;
   const allowed = schema.enum?.map(one => JSON.stringify(one)).join(", ");
-  return refuse(
+  return failAt(
     place,
     `has @default ${text}, which is not a value of its type`,
     allowed ? `Give one of ${allowed}.` : "Write the value as JSON, with nothing after it.",

@@ -1,5 +1,5 @@
 // Some tags change a CRD elsewhere than at their field. They leave a mark, which is read once the schema is whole.
-import { refuse, type Place } from "./place.js";
+import { failAt, type Place } from "./place.js";
 import { INT_OR_STRING, withRule, type PrinterColumn, type Schema } from "./schema.js";
 
 export const MARKS = Symbol("marks");
@@ -71,15 +71,15 @@ export function settleMarks(root: Schema): { schema: Schema; columns: PrinterCol
 /** A rule on a field runs only if the field is there before and after, so another one holds its presence. */
 function immutable(schema: Schema, { fromAnchor, anchorRules, isInStatus }: Position, place: Place): Schema {
   if (!anchorRules)
-    refuse(
+    failAt(
       place,
       "has @immutable, in a list whose items cannot be told apart",
       "Give the list a @listMapKey.",
     );
   if (!schema.type && !schema[INT_OR_STRING])
-    refuse(place, "has @immutable, and no one type", "Give it a type.");
+    failAt(place, "has @immutable, and no one type", "Give it a type.");
   if (fromAnchor.some(name => !/^[A-Za-z_./-][\w./-]*$/.test(name)))
-    refuse(place, "has @immutable, and a name in its path that CEL cannot spell", "Rename the field.");
+    failAt(place, "has @immutable, and a name in its path that CEL cannot spell", "Rename the field.");
   const steps = fromAnchor.map(name =>
     CEL_KEYWORDS.test(name) ? `__${name}__` : name.replace(/__|[./-]/g, found => `__${CEL_ESCAPES[found]}__`),
   );
@@ -106,12 +106,12 @@ function columnOf(
   { path }: Position,
   place: Place,
 ): PrinterColumn {
-  if (!path) refuse(place, "has a column, inside a list or a map", "Give its jsonPath in printerColumns.");
+  if (!path) failAt(place, "has a column, inside a list or a map", "Give its jsonPath in printerColumns.");
   const jsonPath = path.map(step => `.${step.replaceAll(".", "\\.")}`).join("");
   const priority = isWide ? { priority: 1 } : {};
   if (schema.items?.properties?.type && schema.items.properties.status) {
     if (!/^[\w./-]+$/.test(name))
-      refuse(place, "has a column for no condition", "Name one, as in @printColumn Ready.");
+      failAt(place, "has a column for no condition", "Name one, as in @printColumn Ready.");
     return { name, type: "string", jsonPath: `${jsonPath}[?(@.type=="${name}")].status`, ...priority };
   }
   const isScalar = ["integer", "number", "boolean"].includes(schema.type ?? "");

@@ -12,11 +12,11 @@ export interface Place {
   warnings: Set<string>;
 }
 
-export function refuse({ path, declaration }: Place, problem: string, fix: string): never {
+export function failAt({ path, declaration }: Place, problem: string, fix: string): never {
   throw new CliError(`${locateNode(declaration)}: ${path} ${problem}.`, fix);
 }
 
-export function remark({ path, declaration, warnings }: Place, problem: string, fix: string): void {
+export function warnAt({ path, declaration, warnings }: Place, problem: string, fix: string): void {
   warnings.add(`${locateNode(declaration)}: ${path} ${problem}. ${fix}`);
 }
 

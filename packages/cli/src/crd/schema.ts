@@ -1,5 +1,5 @@
 export const INT_OR_STRING = "x-kubernetes-int-or-string";
-export const OPEN = "x-kubernetes-preserve-unknown-fields";
+export const PRESERVE_UNKNOWN = "x-kubernetes-preserve-unknown-fields";
 export const RULES = "x-kubernetes-validations";
 
 export interface Rule {
@@ -20,7 +20,7 @@ export interface Schema {
   items?: Schema;
   allOf?: Schema[];
   [INT_OR_STRING]?: boolean;
-  [OPEN]?: boolean;
+  [PRESERVE_UNKNOWN]?: boolean;
   [RULES]?: Rule[];
   "x-kubernetes-list-map-keys"?: string[];
   "x-kubernetes-embedded-resource"?: boolean;

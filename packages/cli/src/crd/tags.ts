@@ -3,7 +3,7 @@ import { closest } from "../suggestion.js";
 import { parseDefault } from "./default-value.js";
 import { isInClient } from "./kubernetes-models.js";
 import { MARKS, type Marked, type Marks } from "./marks.js";
-import { refuse, remark, type Place } from "./place.js";
+import { failAt, warnAt, type Place } from "./place.js";
 import { INT_OR_STRING, withRule, type Schema } from "./schema.js";
 
 interface Tag {
@@ -28,7 +28,7 @@ const PROSE =
   /^(deprecated|example|see|link|since|remarks|todo|author|internal|public|alpha|beta|experimental)$/;
 
 const EFFECTS: Record<string, Effect> = {
-  integer: onValues(NUMBERS, schema => ({ ...schema, ...(schema.type && { type: "integer" }) }), refuse),
+  integer: onValues(NUMBERS, schema => ({ ...schema, ...(schema.type && { type: "integer" }) }), failAt),
   minimum: onValues(NUMBERS, setNumber),
   maximum: onValues(NUMBERS, setNumber),
   exclusiveMinimum: onValues(NUMBERS, setExclusive("minimum")),
@@ -60,7 +60,7 @@ export function documented(schema: Marked, symbol: ts.Symbol, checker: ts.TypeCh
   const place = { ...at, declaration: declaration ?? at.declaration };
   const tags = tagsOf(symbol, checker);
   const isOwn = !place.declaration.getSourceFile().fileName.includes("/node_modules/");
-  if (declaration && isOwn) remarkOnStrayTags(declaration, tags, place);
+  if (declaration && isOwn) warnOfStrayTags(declaration, tags, place);
 
   let description = plain(symbol.getDocumentationComment(checker));
   if (isInClient(place.declaration)) description = description.replace(/\\(["'])/g, "$1");
@@ -76,9 +76,9 @@ export function documented(schema: Marked, symbol: ts.Symbol, checker: ts.TypeCh
     .sort((one, other) => isDefault(one) - isDefault(other))
     .reduce((result: Marked, tag) => {
       if (tag.name === "message" && tag.previous?.name !== "rule")
-        refuse(place, "has a @message that follows no @rule", "Put it after its rule.");
+        failAt(place, "has a @message that follows no @rule", "Put it after its rule.");
       if (Object.hasOwn(EFFECTS, tag.name)) return EFFECTS[tag.name]!(result, tag);
-      if (isOwn && !PROSE.test(tag.name)) remarkOnUnknown(tag);
+      if (isOwn && !PROSE.test(tag.name)) warnOfUnknownTag(tag);
       return result;
     }, described);
 }
@@ -101,24 +101,24 @@ function firstLine(text: string): string {
   return text.split("\n")[0]!.trim();
 }
 
-function remarkOnUnknown({ name, place }: Tag): void {
+function warnOfUnknownTag({ name, place }: Tag): void {
   const names = Object.keys(EFFECTS);
   const meant = closest(name, names) ?? names.find(known => known.startsWith(name));
   const fix = meant ? `Did you mean @${meant}?` : `The tags are ${names.map(one => `@${one}`).join(", ")}.`;
-  remark(place, `has the unknown tag @${name}, which has no effect`, fix);
+  warnAt(place, `has the unknown tag @${name}, which has no effect`, fix);
 }
 
 /** The compiler passes over a plain comment, and a JSDoc one on the line of what comes before it. */
-function remarkOnStrayTags(declaration: ts.Node, tags: { name: string }[], place: Place): void {
+function warnOfStrayTags(declaration: ts.Node, tags: { name: string }[], place: Place): void {
   const before = declaration.getFullText().slice(0, declaration.getLeadingTriviaWidth());
   for (const [, name] of before.matchAll(/(?:\/\/|\*)\s*@(\w+)/g)) {
     if (!Object.hasOwn(EFFECTS, name!) || tags.some(tag => tag.name === name)) continue;
     const fix = "Put it in a /** */ comment that begins its line, above the field.";
-    remark(place, `has @${name} in a comment that is not its JSDoc, where it has no effect`, fix);
+    warnAt(place, `has @${name} in a comment that is not its JSDoc, where it has no effect`, fix);
   }
 }
 
-function on(types: string[], effect: Effect, complain: typeof remark = remark): Effect {
+function on(types: string[], effect: Effect, complain: typeof warnAt = warnAt): Effect {
   return (schema, tag) => {
     const isEither = schema[INT_OR_STRING] && !types.includes("array") && !types.includes("object");
     if (isEither || types.includes(schema.type ?? "")) return effect(schema, tag);
@@ -128,7 +128,7 @@ function on(types: string[], effect: Effect, complain: typeof remark = remark): 
 }
 
 /** On a list or a map, a tag about single values is about those in it. */
-function onValues(types: string[], effect: Effect, complain?: typeof remark): Effect {
+function onValues(types: string[], effect: Effect, complain?: typeof warnAt): Effect {
   const descend: Effect = (schema, tag) => {
     const { items, additionalProperties: values } = schema;
     if (items) return { ...schema, items: descend(items, tag) };
@@ -142,7 +142,7 @@ function numberOf({ name, text, place }: Tag): number {
   const number = Number(firstLine(text));
   return text && Number.isFinite(number)
     ? number
-    : refuse(place, `has @${name} ${text}`, "Give it a number.");
+    : failAt(place, `has @${name} ${text}`, "Give it a number.");
 }
 
 function setNumber(schema: Marked, tag: Tag): Marked {
@@ -151,7 +151,7 @@ function setNumber(schema: Marked, tag: Tag): Marked {
 
 function setCount(schema: Marked, tag: Tag): Marked {
   if (Number.isInteger(numberOf(tag)) && numberOf(tag) >= 0) return setNumber(schema, tag);
-  return refuse(tag.place, `has @${tag.name} ${tag.text}`, "Give it a whole number.");
+  return failAt(tag.place, `has @${tag.name} ${tag.text}`, "Give it a whole number.");
 }
 
 /** A CRD has OpenAPI 3.0's form, which is a flag beside the bound. */
@@ -172,7 +172,7 @@ function setFormat(schema: Marked, { text, place }: Tag): Marked {
   if (!known.includes(format)) {
     const meant = closest(format, known);
     const fix = meant ? `Did you mean ${meant}?` : `It knows ${known.join(", ")}.`;
-    remark(place, `has @format ${format}, which the API server does not check`, fix);
+    warnAt(place, `has @format ${format}, which the API server does not check`, fix);
   }
   return {
     ...schema,
@@ -185,7 +185,7 @@ function setChoice(keyword: string, choices: string[]): Effect {
   return (schema, { name, text, place }) =>
     choices.includes(firstLine(text))
       ? { ...schema, [keyword]: firstLine(text) }
-      : refuse(place, `has @${name} ${text}`, `Give one of ${choices.join(", ")}.`);
+      : failAt(place, `has @${name} ${text}`, `Give one of ${choices.join(", ")}.`);
 }
 
 function setKeys(schema: Marked, { text, place }: Tag): Marked {
@@ -194,7 +194,7 @@ function setKeys(schema: Marked, { text, place }: Tag): Marked {
   if (bad !== undefined) {
     const fix =
       "Name a field of its items that is text, a number or a boolean, and is required or has a @default.";
-    refuse(place, `has @listMapKey ${bad}`, fix);
+    failAt(place, `has @listMapKey ${bad}`, fix);
   }
   return keyedBy(schema, keys);
 }
@@ -215,7 +215,7 @@ function setDefault(schema: Marked, { text, checker, place }: Tag): Marked {
 }
 
 function addRule(schema: Marked, { text, next, place }: Tag): Marked {
-  if (!text) refuse(place, "has an empty @rule", "Give it a CEL expression, such as self.min <= self.max.");
+  if (!text) failAt(place, "has an empty @rule", "Give it a CEL expression, such as self.min <= self.max.");
   // The API server refuses a line break in a message, and in a rule that has none.
   const oneLine = (lines: string): string => lines.replace(/\s*\n\s*/g, " ");
   return withRule(schema, {

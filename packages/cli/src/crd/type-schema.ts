@@ -1,8 +1,8 @@
 import ts from "typescript";
 import { modelFieldOf } from "./kubernetes-models.js";
 import { resolved } from "./literal.js";
-import { refuse, type Place } from "./place.js";
-import { OPEN, type Schema } from "./schema.js";
+import { failAt, type Place } from "./place.js";
+import { PRESERVE_UNKNOWN, type Schema } from "./schema.js";
 import { documented } from "./tags.js";
 import { unite } from "./unions.js";
 
@@ -38,13 +38,13 @@ export class TypeSchemas {
     if (type.flags & (TypeFlags.Any | TypeFlags.Unknown)) {
       // The checker stands an `any` of its own in for a name that it cannot resolve.
       if (type.flags & TypeFlags.Any && type !== this.#checker.getAnyType()) {
-        refuse(
+        failAt(
           place,
           "has a type that cannot be found",
           "Correct its name or its import, or run npm install.",
         );
       }
-      return { [OPEN]: true, nullable: true };
+      return { [PRESERVE_UNKNOWN]: true, nullable: true };
     }
     const members = type.isUnion() ? type.types : [type];
     const present = members.filter(member => !(member.flags & (TypeFlags.Undefined | TypeFlags.Null)));
@@ -65,7 +65,7 @@ export class TypeSchemas {
     if (type.flags & TypeFlags.StringLike) return { type: "string" };
     if (type.flags & TypeFlags.NumberLike) return { type: "number" };
     if (type.flags & TypeFlags.BooleanLike) return { type: "boolean" };
-    if (type.flags & TypeFlags.NonPrimitive) return { type: "object", [OPEN]: true };
+    if (type.flags & TypeFlags.NonPrimitive) return { type: "object", [PRESERVE_UNKNOWN]: true };
     // A branded type, such as `string & { brand: "id" }`.
     const primitive = type.isIntersection() && type.types.find(part => !(part.flags & TypeFlags.Object));
     if (primitive) return this.#ofSingle(primitive, place);
@@ -74,9 +74,9 @@ export class TypeSchemas {
     const isData =
       type.flags & (TypeFlags.Object | TypeFlags.Intersection) && !type.getCallSignatures().length;
     if (!isData)
-      refuse(place, `is ${this.#checker.typeToString(type)}, which JSON cannot hold`, "Use plain data.");
+      failAt(place, `is ${this.#checker.typeToString(type)}, which JSON cannot hold`, "Use plain data.");
     if (place.parents.includes(type) || place.parents.length > MAX_DEPTH) {
-      refuse(place, "contains itself, which a CRD cannot express", "Give the inner field the type unknown.");
+      failAt(place, "contains itself, which a CRD cannot express", "Give the inner field the type unknown.");
     }
     const inside = { ...place, parents: [...place.parents, type] };
     const schema = this.#checker.isArrayLikeType(type)
@@ -116,7 +116,7 @@ export class TypeSchemas {
     if (fields.length === 0 && valueTypes.length > 0) {
       const at = { ...place, path: `${place.path}[*]` };
       if (valueTypes.some(one => one === this.#checker.getAnyType() || one.flags & TypeFlags.Unknown))
-        return { type: "object", [OPEN]: true };
+        return { type: "object", [PRESERVE_UNKNOWN]: true };
       const values = unite(
         valueTypes.map(one => this.#of(one, at)),
         at,
@@ -136,9 +136,9 @@ export class TypeSchemas {
       const name = model?.name ?? (this.#lowersInitials ? lowerInitial(field.name) : field.name);
       // kubernetes-fluent-client declares `from` beside `_from`.
       if (model && name !== field.name && type.getProperty(name)) continue;
-      if (properties.has(name)) refuse(at, `becomes ${name}, as another field does`, "Rename one of them.");
+      if (properties.has(name)) failAt(at, `becomes ${name}, as another field does`, "Rename one of them.");
       if (++this.#fields > MAX_FIELDS)
-        refuse(at, `is past the limit of ${MAX_FIELDS} fields`, "Use smaller types.");
+        failAt(at, `is past the limit of ${MAX_FIELDS} fields`, "Use smaller types.");
       const fieldType = this.#checker.getTypeOfSymbol(field);
       const members = fieldType.isUnion() ? fieldType.types : [fieldType];
       // `field?: never` is how one member of a union rules out a field of another.
@@ -156,7 +156,7 @@ export class TypeSchemas {
       type: "object",
       properties: Object.fromEntries(properties),
       ...(required.length > 0 && { required }),
-      ...(isOpen && { [OPEN]: true }),
+      ...(isOpen && { [PRESERVE_UNKNOWN]: true }),
     };
   }
 

@@ -1,10 +1,10 @@
 import { MARKS, type Marked } from "./marks.js";
-import { refuse, remark, type Place } from "./place.js";
-import { INT_OR_STRING, OPEN, type Schema } from "./schema.js";
+import { failAt, warnAt, type Place } from "./place.js";
+import { INT_OR_STRING, PRESERVE_UNKNOWN, type Schema } from "./schema.js";
 
 /** One schema that admits every member of a union. A structural schema has one type for each field. */
 export function unite(schemas: Marked[], place: Place): Schema {
-  if (schemas.length === 0) refuse(place, "can hold no value", "Give it a type.");
+  if (schemas.length === 0) failAt(place, "can hold no value", "Give it a type.");
   const first = schemas[0]!;
   if (schemas.every(schema => JSON.stringify(schema) === JSON.stringify(first)))
     return schemas.find(schema => schema[MARKS]) ?? first;
@@ -36,7 +36,7 @@ export function unite(schemas: Marked[], place: Place): Schema {
     Boolean(schema[MARKS]) ||
     Object.entries(schema).some(entry => IS_FROM_TAG.test(entry[0]) && !isCommon(entry));
   if (schemas.some(isLost))
-    remark(
+    warnAt(
       place,
       "has tags that differ between the members of a union, which are left out",
       "Use @rule on the union.",
@@ -47,7 +47,7 @@ export function unite(schemas: Marked[], place: Place): Schema {
   );
   if (types.join() === "number,string" && !hasFraction) return { ...shared, [INT_OR_STRING]: true };
   const [type] = types;
-  if (types.length > 1 || !type) return { ...shared, [OPEN]: true };
+  if (types.length > 1 || !type) return { ...shared, [PRESERVE_UNKNOWN]: true };
   if (type === "boolean") return { ...shared, type, ...(values?.length === 2 && { enum: undefined }) };
   if (type === "array")
     return {
@@ -65,8 +65,8 @@ export function unite(schemas: Marked[], place: Place): Schema {
 const IS_FROM_TAG = /^(default|minimum|maximum|multipleOf|m..Length|x-kubernetes-validations)$/;
 
 function uniteObjects(schemas: Schema[], place: Place): Schema {
-  if (schemas.some(schema => !schema.properties || schema[OPEN]))
-    return { [OPEN]: true, additionalProperties: undefined };
+  if (schemas.some(schema => !schema.properties || schema[PRESERVE_UNKNOWN]))
+    return { [PRESERVE_UNKNOWN]: true, additionalProperties: undefined };
   const variants = new Map<string, Schema[]>();
   for (const [name, schema] of schemas.flatMap(({ properties }) => Object.entries(properties!))) {
     variants.set(name, [...(variants.get(name) ?? []), schema]);
@@ -75,7 +75,7 @@ function uniteObjects(schemas: Schema[], place: Place): Schema {
     const at = { ...place, path: `${place.path}.${name}` };
     const united = unite(each, at);
     if (united.default === undefined || each.length === schemas.length) return [name, united];
-    remark(
+    warnAt(
       at,
       "has a @default, which is left out because other members of the union would get it too",
       "Remove it.",

@@ -3,7 +3,7 @@ import { isApiError, type ClusterClient } from "@pepr/runtime";
 import { CliError } from "../cli-error.js";
 import { applyWithoutConversion, hasConversion } from "./crds.js";
 import { labelOf, resourceOf } from "./objects.js";
-import { adoptedFields, MANAGER } from "./takeover.js";
+import { adoptedFields, FIELD_MANAGER } from "./takeover.js";
 
 export interface ApplyOptions {
   uuid: string;
@@ -12,8 +12,8 @@ export interface ApplyOptions {
 }
 
 /** With one manager for the shared objects, each module would remove the others' labels from the namespace. */
-export function managerOf({ metadata }: Manifest, uuid: string): string {
-  return metadata.labels?.[UUID_LABEL] ? MANAGER : `${MANAGER}-${uuid}`;
+export function fieldManagerOf({ metadata }: Manifest, uuid: string): string {
+  return metadata.labels?.[UUID_LABEL] ? FIELD_MANAGER : `${FIELD_MANAGER}-${uuid}`;
 }
 
 /** Every module, and Pepr, installs the same CRD. */
@@ -32,13 +32,13 @@ export async function applyObject(
   const adopted = live && adoptedFields(live, object);
   if (adopted && !dryRun) {
     const patch = [{ op: "replace", path: "/metadata/managedFields", value: adopted }];
-    await cluster.jsonPatch(resource, object.metadata, patch, { fieldManager: MANAGER });
+    await cluster.jsonPatch(resource, object.metadata, patch, { fieldManager: FIELD_MANAGER });
   }
   try {
     if (live && isModuleCrd(object) && hasConversion(live) && !hasConversion(object))
       return await applyWithoutConversion(cluster, object, dryRun);
     return await cluster.apply(resource, object, {
-      fieldManager: managerOf(object, uuid),
+      fieldManager: fieldManagerOf(object, uuid),
       force: force || isAlwaysForced(object) || Boolean(adopted && dryRun),
       dryRun,
     });

@@ -1,7 +1,7 @@
 import type { Manifest } from "@pepr/manifests";
 import { isApiError, type ClusterClient } from "@pepr/runtime";
 import { CliError } from "../cli-error.js";
-import { managerOf } from "./apply.js";
+import { fieldManagerOf } from "./apply.js";
 import { labelOf, resourceOf } from "./objects.js";
 import { adoptedFields, isInherited } from "./takeover.js";
 
@@ -24,7 +24,10 @@ export async function conflictsOf(
   uuid: string,
 ): Promise<Conflict[]> {
   try {
-    await cluster.apply(resourceOf(object), object, { fieldManager: managerOf(object, uuid), dryRun: true });
+    await cluster.apply(resourceOf(object), object, {
+      fieldManager: fieldManagerOf(object, uuid),
+      dryRun: true,
+    });
     return [];
   } catch (error) {
     // An object can be invalid, or lack its role, only because the steps before it have not been taken.

@@ -4,7 +4,7 @@ import { CliError } from "../cli-error.js";
 import { warn } from "../terminal/progress.js";
 import { printableLine } from "../terminal/text.js";
 import { listAll } from "./objects.js";
-import { MANAGER } from "./takeover.js";
+import { FIELD_MANAGER } from "./takeover.js";
 
 interface CrdSpec {
   versions: { name: string }[];
@@ -52,16 +52,16 @@ export async function applyWithoutConversion(
     CRD_KIND,
     crd.metadata,
     { spec },
-    { fieldManager: MANAGER, dryRun },
+    { fieldManager: FIELD_MANAGER, dryRun },
   );
   if (dryRun) return patched;
   // The patch has made a second owner of the versions, with which the next change would conflict.
   const { managedFields } = patched.metadata as { managedFields?: { manager: string; operation: string }[] };
-  const value = managedFields?.filter(one => one.manager !== MANAGER || one.operation === "Apply");
+  const value = managedFields?.filter(one => one.manager !== FIELD_MANAGER || one.operation === "Apply");
   await cluster.jsonPatch(CRD_KIND, crd.metadata, [
     { op: "replace", path: "/metadata/managedFields", value },
   ]);
-  return cluster.apply(CRD_KIND, crd, { fieldManager: MANAGER, force: true });
+  return cluster.apply(CRD_KIND, crd, { fieldManager: FIELD_MANAGER, force: true });
 }
 
 /** Says what a module that has been removed leaves behind. */

@@ -95,7 +95,7 @@ export function deployModule(options: DeployOptions): Promise<void> {
         // The new ClusterRole does not name a dropped kind, and this run may not get as far as the release.
         if (dropsKind) await held.recordKinds(heldKinds);
         await withProgress(`Deploying to ${describeCluster(cluster)}`, update =>
-          roll(plan, update, next => (stage = next)),
+          rollOut(plan, update, next => (stage = next)),
         );
         await held.release(await held.uncovered());
         if (dropsKind && held.isComplete) await held.recordKinds(finalized);
@@ -125,14 +125,14 @@ async function refuseConflicts(plan: Plan): Promise<void> {
   const conflictsAt = async (object: Manifest): Promise<Conflict[]> => {
     const live = await find(cluster, object);
     if (!live || isAlwaysForced(object)) return [];
-    const desired = isWebhookConfiguration(object) ? await completed(plan, object) : object;
+    const desired = isWebhookConfiguration(object) ? await withLiveCredentials(plan, object) : object;
     return conflictsOf(cluster, desired, live, module.uuid);
   };
   const conflicts = (await Promise.all(objects.map(conflictsAt))).flat();
   if (conflicts.length > 0) throw conflictError(conflicts);
 }
 
-async function roll(
+async function rollOut(
   plan: Plan,
   update: (label: string) => void,
   enter: (stage: Stage) => void,
@@ -152,7 +152,7 @@ async function roll(
   const first = objects.find(isWebhookConfiguration);
   if (first) {
     update("Waiting for the API server to reach the pods");
-    await proveReachable(cluster, await completed(plan, first), {
+    await proveReachable(cluster, await withLiveCredentials(plan, first), {
       uuid: module.uuid,
       seconds: options.wait,
       isInForce: plan.installed.some(isWebhookConfiguration),
@@ -162,7 +162,7 @@ async function roll(
   enter("webhooks");
   for (const configuration of objects.filter(isWebhookConfiguration)) {
     update(`Enabling ${labelOf(configuration)}`);
-    const enable = async (): Promise<void> => apply(await completed(plan, configuration));
+    const enable = async (): Promise<void> => apply(await withLiveCredentials(plan, configuration));
     // A renewal between the read and the apply makes `caBundle` conflict.
     await enable().catch(enable);
   }
@@ -182,7 +182,7 @@ async function printDifference(plan: Plan): Promise<void> {
   const lines = plan.missing.flatMap(object => describeChange(undefined, object));
   for (const object of objects) {
     const live = await find(cluster, object);
-    const desired = isWebhookConfiguration(object) ? await completed(plan, object) : object;
+    const desired = isWebhookConfiguration(object) ? await withLiveCredentials(plan, object) : object;
     const dryRun = { uuid: module.uuid, force: options.force, dryRun: true };
     lines.push(...describeChange(live, live ? await applyObject(cluster, desired, live, dryRun) : object));
   }
@@ -190,7 +190,7 @@ async function printDifference(plan: Plan): Promise<void> {
   console.log(lines.join("\n") || printableLine(`${module.uuid} is up to date in ${cluster.contextName}`));
 }
 
-async function completed(
+async function withLiveCredentials(
   { cluster, module, objects, stale }: Plan,
   configuration: Manifest,
 ): Promise<WebhookConfiguration> {

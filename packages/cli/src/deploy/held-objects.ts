@@ -3,7 +3,7 @@ import { freeCommand, isApiError, parseKinds, pathOf, RECORD_ANNOTATION, uniqueK
 import type { ClusterClient, FinalizedKind, Held, Holder } from "@pepr/runtime";
 import { FINALIZER, namesOf, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
 import { PEPR_STORE } from "@pepr/store";
-import { counted } from "../report/counted.js";
+import { counted } from "../terminal/counted.js";
 import { warn } from "../terminal/progress.js";
 import { printableLine } from "../terminal/text.js";
 

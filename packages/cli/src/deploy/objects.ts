@@ -58,7 +58,7 @@ export async function installedObjects(cluster: ClusterClient, uuid: string): Pr
     const namespace = type.isClusterScoped ? undefined : SYSTEM_NAMESPACE;
     const scope = { namespace, labelSelector: `${UUID_LABEL}=${uuid}` };
     const labelled = await listAll(cluster, type, scope).catch((error: unknown) => {
-      if (isExcusedRefusal(type, error)) return [];
+      if (isToleratedForbidden(type, error)) return [];
       throw error;
     });
     const named = await Promise.all(
@@ -100,7 +100,7 @@ async function cacheRoles(
 }
 
 /** Whether `error` is a 403 on a kind that the user's role need not cover. */
-export function isExcusedRefusal({ kind }: Pick<Manifest, "kind">, error: unknown): boolean {
+export function isToleratedForbidden({ kind }: Pick<Manifest, "kind">, error: unknown): boolean {
   return isApiError(error, 403) && OWNED_KINDS.some(one => one.kind === kind && one.mayBeForbidden);
 }
 
@@ -108,7 +108,7 @@ export async function removeObject(cluster: ClusterClient, object: Manifest): Pr
   try {
     await cluster.delete(resourceOf(object), object.metadata, { propagationPolicy: "Background" });
   } catch (error) {
-    if (!isExcusedRefusal(object, error)) throw error;
+    if (!isToleratedForbidden(object, error)) throw error;
     warn(`You may not delete ${labelOf(object)}, so it remains. Ask an administrator to delete it.`);
   }
 }

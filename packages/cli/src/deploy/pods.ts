@@ -39,7 +39,7 @@ export interface Pod extends Manifest {
 }
 
 /** Why a pod is not ready, as far as its status says. */
-export interface Trouble {
+export interface PodProblem {
   reason: string;
   fix?: string;
   /** Waiting longer will not help. */
@@ -68,7 +68,7 @@ export function hostStatus({ spec, status }: Pod): ContainerStatus | undefined {
   return status.containerStatuses?.find(({ name }) => name === hostContainer(spec).name);
 }
 
-export function troubleOf(pod: Pod): Trouble | undefined {
+export function podProblemOf(pod: Pod): PodProblem | undefined {
   const { spec, status } = pod;
   const { image } = hostContainer(spec);
   const container = hostStatus(pod);

@@ -6,7 +6,7 @@ import { CliError } from "../cli-error.js";
 import { explainCallFailure } from "../status/call-failure.js";
 import { warn } from "../terminal/progress.js";
 import { resourceOf, WEBHOOK_CONFIGURATIONS } from "./objects.js";
-import { MANAGER } from "./takeover.js";
+import { FIELD_MANAGER } from "./takeover.js";
 
 export interface ProofOptions {
   uuid: string;
@@ -49,7 +49,7 @@ export async function proveReachable(
     warn(`Cannot prove that the API server reaches the pods of ${uuid}: ${reason}`);
   try {
     const own = { ...configuration, metadata, webhooks: [probe.webhook] };
-    await cluster.apply(resource, own, { fieldManager: MANAGER, force: true });
+    await cluster.apply(resource, own, { fieldManager: FIELD_MANAGER, force: true });
   } catch (error) {
     // A role can be limited to the module's own configurations, and a policy can refuse others.
     if (!isApiError(error, 403, 422)) throw error;

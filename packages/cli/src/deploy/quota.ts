@@ -1,7 +1,7 @@
 import type { Manifest } from "@pepr/manifests";
 import { isApiError, type ClusterClient } from "@pepr/runtime";
 import { warn } from "../terminal/progress.js";
-import { managerOf } from "./apply.js";
+import { fieldManagerOf } from "./apply.js";
 import { labelOf, resourceOf } from "./objects.js";
 
 /** Only some clusters need a module's quotas, and even the built-in role `admin` may not write one. */
@@ -26,7 +26,7 @@ async function isForbidden(cluster: ClusterClient, object: Manifest, uuid: strin
   const resource = resourceOf(object);
   try {
     await cluster.find(resource, object.metadata);
-    await cluster.apply(resource, object, { fieldManager: managerOf(object, uuid), dryRun: true });
+    await cluster.apply(resource, object, { fieldManager: fieldManagerOf(object, uuid), dryRun: true });
     return false;
   } catch (error) {
     // Any other failure shows when the quota is applied, or goes once the namespace exists.

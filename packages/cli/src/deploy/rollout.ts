@@ -5,11 +5,11 @@ import { listAll, resourceOf } from "./objects.js";
 import {
   evidenceOf,
   podsOf,
-  troubleOf,
+  podProblemOf,
   type Condition,
   type Pod,
   type PodSpec,
-  type Trouble,
+  type PodProblem,
 } from "./pods.js";
 
 export interface Deployment extends Manifest {
@@ -49,16 +49,16 @@ export async function awaitRollout(
     if (pending.length === 0) return;
 
     const pods = await newPods(cluster, uuid, pending);
-    const troubled = pods.flatMap(pod => [troubleOf(pod) ?? []].flat().map(trouble => ({ pod, trouble })));
-    const final = troubled.find(({ trouble }) => trouble.isFinal);
-    if (final) throw await podFailure(cluster, final.pod, final.trouble, "The pod");
+    const unready = pods.flatMap(pod => [podProblemOf(pod) ?? []].flat().map(problem => ({ pod, problem })));
+    const final = unready.find(({ problem }) => problem.isFinal);
+    if (final) throw await podFailure(cluster, final.pod, final.problem, "The pod");
     if (performance.now() > deadline) {
-      const [first] = troubled;
-      if (first) throw await podFailure(cluster, first.pod, first.trouble, `After ${seconds} s, the pod`);
+      const [first] = unready;
+      if (first) throw await podFailure(cluster, first.pod, first.problem, `After ${seconds} s, the pod`);
       throw deploymentFailure(pending[0]!, seconds);
     }
 
-    const ready = pods.length - troubled.length;
+    const ready = pods.length - unready.length;
     const wanted = pending.reduce((sum, { spec }) => sum + spec.replicas, 0);
     const names = pending.map(({ metadata }) => metadata.name).join(" and ");
     const label = `Waiting for ${names}: ${ready} of ${wanted} new pods ready`;
@@ -74,8 +74,8 @@ function isRolledOut({ metadata, spec, status }: Deployment): boolean {
 /** The user may have mended the cause since the last deploy, and the kubelet waits minutes to try again. */
 async function retryFailedPods(cluster: ClusterClient, uuid: string): Promise<void> {
   for (const pod of await podsOf(cluster, uuid)) {
-    const trouble = troubleOf(pod);
-    if (trouble?.isFinal || trouble?.fix) await cluster.delete(resourceOf(pod), pod.metadata);
+    const problem = podProblemOf(pod);
+    if (problem?.isFinal || problem?.fix) await cluster.delete(resourceOf(pod), pod.metadata);
   }
 }
 
@@ -100,11 +100,11 @@ async function newPods(cluster: ClusterClient, uuid: string, deployments: Deploy
 async function podFailure(
   cluster: ClusterClient,
   pod: Pod,
-  trouble: Trouble,
+  problem: PodProblem,
   opening: string,
 ): Promise<CliError> {
-  const message = `${opening} ${pod.metadata.name} ${trouble.reason}.`;
-  if (trouble.fix) return new CliError(message, trouble.fix);
+  const message = `${opening} ${pod.metadata.name} ${problem.reason}.`;
+  if (problem.fix) return new CliError(message, problem.fix);
   const evidence = (await evidenceOf(cluster, pod)).map(line => `  ${line}`);
   return new CliError(
     message,

@@ -7,7 +7,7 @@ interface ManagedFields {
   fieldsV1: JsonObject;
 }
 
-export const MANAGER = "pepr-deploy";
+export const FIELD_MANAGER = "pepr-deploy";
 /** The other ways in which a module gets installed. */
 const INSTALLERS = ["pepr", "kubectl", "kubectl-client-side-apply", "kubectl-create", "helm", "zarf"];
 
@@ -17,10 +17,10 @@ export function adoptedFields(live: Manifest, object: Manifest): object[] | unde
   if (!object.metadata.labels?.[UUID_LABEL] || object.kind === "Secret") return undefined;
   const entries = entriesOf(live);
   const inherited = entries.filter(isInherited);
-  if (inherited.length === 0 || entries.some(({ manager }) => manager === MANAGER)) return undefined;
+  if (inherited.length === 0 || entries.some(({ manager }) => manager === FIELD_MANAGER)) return undefined;
   return [
     ...entries.filter(entry => !isInherited(entry)),
-    { ...inherited[0], manager: MANAGER, operation: "Apply", fieldsV1: fieldsOf(inherited) },
+    { ...inherited[0], manager: FIELD_MANAGER, operation: "Apply", fieldsV1: fieldsOf(inherited) },
   ];
 }
 

@@ -14,7 +14,7 @@ import { exitInterrupted, INTERRUPTS, type Interrupt } from "../terminal/interru
 import { withProgress } from "../terminal/progress.js";
 import { confirm } from "../terminal/prompt.js";
 import { paint, printableLine } from "../terminal/text.js";
-import { Edits } from "./edits.js";
+import { SourceWatcher } from "./source-watcher.js";
 import { DevResources } from "./dev-resources.js";
 import { pinnedKubeconfig } from "./kubeconfig.js";
 import { Relay } from "./relay.js";
@@ -34,7 +34,7 @@ export interface DevOptions {
 /** npm and npx pass on a Ctrl-C that the terminal has sent to this process as well. */
 const ECHO_MS = 500;
 /** How long the clean-up may go without a step forward. A host takes up to 8 s to stop. */
-const CLEAN_UP_PATIENCE_MS = 20_000;
+const CLEAN_UP_TIMEOUT_MS = 20_000;
 
 /** Runs the module in the current folder until the user interrupts it. */
 export async function runDev(options: DevOptions): Promise<void> {
@@ -55,20 +55,20 @@ class DevSession {
   readonly #folder: ModuleFolder;
   readonly #options: DevOptions;
   readonly #reloader: Reloader;
-  readonly #edits: Edits;
+  readonly #sources: SourceWatcher;
   readonly #stopping = new AbortController();
   /** Undone from last to first. */
   readonly #cleanUps: (() => unknown)[] = [];
   #scratch: string | undefined;
   #resources: DevResources | undefined;
-  #patience: NodeJS.Timeout | undefined;
+  #cleanUpTimer: NodeJS.Timeout | undefined;
 
   constructor(folder: ModuleFolder, options: DevOptions) {
     this.uuid = settingsOf(folder).uuid;
     this.#folder = folder;
     this.#options = options;
     this.#reloader = new Reloader(folder);
-    this.#edits = new Edits(folder.directory);
+    this.#sources = new SourceWatcher(folder.directory);
   }
 
   onOwnControlPlane(): Promise<void> {
@@ -108,10 +108,10 @@ class DevSession {
       const scratch = (this.#scratch = await mkdtemp(join(tmpdir(), "pepr-dev-")));
       this.#cleanUps.push(
         () => rm(scratch, { recursive: true, force: true }),
-        () => this.#edits.close(),
+        () => this.#sources.close(),
         () => this.#reloader.stop(),
       );
-      const edited = this.#edits.next();
+      const edited = this.#sources.next();
       const built = await withProgress("Building the module", () => this.#compile(signal));
       const relay = await Relay.listen(this.#options.host, this.#options.port);
       this.#cleanUps.push(() => relay.close());
@@ -122,7 +122,7 @@ class DevSession {
       this.#cleanUps.push(
         // A control plane of our own goes with all that is in it.
         () => this.#options.local || resources.crds.leave(),
-        () => this.#options.local || resources.removeHoldsAndStores(() => this.#patience?.refresh()),
+        () => this.#options.local || resources.removeHoldsAndStores(() => this.#cleanUpTimer?.refresh()),
         () => this.#reloader.stop(),
         () => resources.removeWebhooks(),
       );
@@ -148,9 +148,9 @@ class DevSession {
     };
     const interrupt = (signal: Interrupt): void => {
       if (isArmed && signal !== "SIGHUP") this.#abandon(signal);
-      if (this.#patience) return;
+      if (this.#cleanUpTimer) return;
       this.#stopping.abort();
-      this.#patience = setTimeout(() => this.#abandon(signal), CLEAN_UP_PATIENCE_MS).unref();
+      this.#cleanUpTimer = setTimeout(() => this.#abandon(signal), CLEAN_UP_TIMEOUT_MS).unref();
       setTimeout(arm, ECHO_MS).unref();
     };
     for (const signal of INTERRUPTS) process.on(signal, interrupt);
@@ -166,7 +166,7 @@ class DevSession {
 
   async #compile(signal: AbortSignal): Promise<CompiledModule> {
     const built = await this.#reloader.compile(signal);
-    this.#edits.narrowTo(built.inputs);
+    this.#sources.narrowTo(built.inputs);
     return built;
   }
 
@@ -179,7 +179,7 @@ class DevSession {
       if (!outdated.aborted) await once(outdated, "abort");
       if (stopping.aborted) return;
 
-      outdated = AbortSignal.any([this.#edits.next(), stopping]);
+      outdated = AbortSignal.any([this.#sources.next(), stopping]);
       const startedAt = performance.now();
       try {
         await this.#reloader.serve(await this.#compile(outdated), target, outdated);
@@ -205,7 +205,7 @@ class DevSession {
     this.#stopping.abort();
     for (const step of this.#cleanUps.toReversed()) {
       try {
-        this.#patience?.refresh();
+        this.#cleanUpTimer?.refresh();
         await step();
       } catch (error) {
         console.error(

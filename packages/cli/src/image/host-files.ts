@@ -7,8 +7,8 @@ import { filesUnder } from "./included-files.js";
 
 /** Each file of a host: where it is installed, and its path in an image's working folder. */
 export function hostFiles(role: Role): { source: string; path: string }[] {
-  const manifest = createRequire(import.meta.url).resolve(`@pepr/${HOST_NAMES[role]}/package.json`);
-  const folder = join(dirname(manifest), "standalone");
+  const packageJson = createRequire(import.meta.url).resolve(`@pepr/${HOST_NAMES[role]}/package.json`);
+  const folder = join(dirname(packageJson), "standalone");
   return filesUnder(folder).map(source => ({
     source,
     path: `${HOST_NAMES[role]}/${relative(folder, source).split(sep).join("/")}`,

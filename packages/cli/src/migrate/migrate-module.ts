@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { CliError } from "../cli-error.js";
 import { readPackageJson } from "../project/package-json.js";
 import { findOrigin, isRegistryVersion } from "../project/origin.js";
-import { allowNpmSources, managerOf } from "../project/package-managers.js";
+import { allowNpmSources, packageManagerOf } from "../project/package-managers.js";
 import { paint, printableLine } from "../terminal/text.js";
 import { findDifferences, type Difference } from "./differences.js";
 
@@ -38,7 +38,7 @@ export function migrateModule(directory: string, { source, dryRun, output }: Mig
   const from = specs.find(spec => spec !== to) ?? to;
   const changed = !dryRun && from !== to;
   if (changed) replaceDependency(join(directory, "package.json"), specs, to);
-  const manager = managerOf(directory);
+  const manager = packageManagerOf(directory);
   if (!dryRun && manager === "npm") allowNpmSources(directory, [to]);
 
   if (output === "json") return console.log(JSON.stringify({ from, to, changed, differences }, undefined, 2));

@@ -3,7 +3,7 @@ import { auditCluster, compareWithBaseline, type AuditReport } from "@pepr/testi
 import { withCluster } from "../cluster.js";
 import { auditPage } from "../report/audit-page.js";
 import { auditTable } from "../report/audit-table.js";
-import { counted } from "../report/counted.js";
+import { counted } from "../terminal/counted.js";
 import { withProgress } from "../terminal/progress.js";
 import { readBaseline } from "./baseline-file.js";
 import { withModule, type ModuleArguments } from "./in-process.js";

@@ -7,7 +7,7 @@ import { isRegistryVersion } from "./origin.js";
 const LOCKFILES = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn" };
 
 /** The package manager that a project uses. */
-export function managerOf(directory: string): string {
+export function packageManagerOf(directory: string): string {
   return Object.entries(LOCKFILES).find(([lock]) => existsSync(join(directory, lock)))?.[1] ?? "npm";
 }
 

@@ -6,7 +6,7 @@ import {
   type RuleSummary,
 } from "@pepr/testing";
 import { paint, printableLine, table } from "../terminal/text.js";
-import { counted } from "./counted.js";
+import { counted } from "../terminal/counted.js";
 
 /** A terminal gets a sample of each rule's findings; the other formats have them all. */
 const SAMPLE = 5;

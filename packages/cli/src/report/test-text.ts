@@ -1,6 +1,6 @@
 import { ruleName, Spool, type BindingOutcome, type BindingResult } from "@pepr/testing";
 import { paint, printableLine } from "../terminal/text.js";
-import { counted } from "./counted.js";
+import { counted } from "../terminal/counted.js";
 import {
   isAsRecorded,
   isFailure,

@@ -1,4 +1,4 @@
-import { counted } from "../report/counted.js";
+import { counted } from "../terminal/counted.js";
 
 export const MINUTE_MS = 60_000;
 export const HOUR_MS = 60 * MINUTE_MS;

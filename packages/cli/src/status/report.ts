@@ -1,4 +1,4 @@
-import { counted } from "../report/counted.js";
+import { counted } from "../terminal/counted.js";
 import { paint, printable, printableLine } from "../terminal/text.js";
 import type { CheckResult } from "./checks/index.js";
 import { LEVELS, type Level } from "./finding.js";

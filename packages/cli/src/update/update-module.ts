@@ -4,7 +4,7 @@ import { toolingFiles } from "../init/templates.js";
 import { hasToolingRecord, syncTooling, type ToolingOutcome } from "../init/tooling-record.js";
 import { dependenciesOf, readPackageJson } from "../project/package-json.js";
 import { isOwnPackage, isRegistryVersion } from "../project/origin.js";
-import { allowNpmSources, managerOf } from "../project/package-managers.js";
+import { allowNpmSources, packageManagerOf } from "../project/package-managers.js";
 import { findPackage, runPackage, runProgram } from "../project/programs.js";
 import { warn } from "../terminal/progress.js";
 import { confirm } from "../terminal/prompt.js";
@@ -31,7 +31,7 @@ export async function updateModule(directory: string, options: UpdateOptions): P
   const requests = packages.map(([name, spec]) => installRequest(name, spec));
   await confirm(`Install ${requests.join(", ")}?`, options);
 
-  const manager = managerOf(directory);
+  const manager = packageManagerOf(directory);
   const specs = packages.map(([, spec]) => spec);
   if (manager === "npm") allowNpmSources(directory, specs);
   if ((await runProgram(manager, ["add", ...requests], directory)) !== 0) {

@@ -2,13 +2,13 @@
 // will be stored, so what it has checked is what runs, whatever a tag or another webhook does in between.
 import { a, type Capability, type CapabilityCfg } from "@pepr/sdk";
 import type { GenericSchema } from "valibot";
-import { checked, defineRule } from "../rule.js";
+import { parseOptions, defineRule } from "../rule.js";
 import { fields, flag, listOf, text } from "../schema.js";
 import { Inspector, type DigestCheck } from "./inspector.js";
 import type { RegistryOptions, RegistrySettings } from "./options.js";
 import { Unreachable } from "./problem.js";
-import { Survey, type Finding } from "./survey.js";
-import { imagesToPull, replaceImages, type PodWrite } from "./uses.js";
+import { PodImageCheck, type Finding } from "./pod-image-check.js";
+import { imagesToPull, replaceImages, type PodWrite } from "./pod-images.js";
 
 export interface DigestRuleDefinition<Settings> {
   alias: string;
@@ -25,7 +25,7 @@ export function defineDigestRule<Settings extends RegistrySettings>(
 ): Capability {
   const { pullSecrets = [], podPullSecrets = true, ...others } = { ...options };
   const access = fields({ pullSecrets: listOf(text()), podPullSecrets: flag(true) });
-  checked(definition.alias, access, { pullSecrets, podPullSecrets });
+  parseOptions(definition.alias, access, { pullSecrets, podPullSecrets });
   const rbac = rightsToRead(podPullSecrets ? undefined : pullSecrets);
   const { capability, settings, writesOf } = defineRule({ ...definition, rbac }, others);
 
@@ -37,34 +37,37 @@ export function defineDigestRule<Settings extends RegistrySettings>(
     return inspectors.get(values)!;
   };
 
-  const surveyOf = (request: PodWrite & { Request: { namespace?: string } }): Survey => {
+  const checkOf = (request: PodWrite & { Request: { namespace?: string } }): PodImageCheck => {
     const { namespace = "default" } = request.Request;
     const ofPod = (podPullSecrets && request.Raw.spec?.imagePullSecrets) || [];
     const secrets = [
       ...ofPod.map(({ name = "" }) => ({ namespace, name })),
       ...pullSecrets.map(name => ({ namespace: MODULE_NAMESPACE, name })),
     ];
-    return new Survey(currentInspector(), imagesToPull(request), secrets);
+    return new PodImageCheck(currentInspector(), imagesToPull(request), secrets);
   };
 
   writesOf(a.Pod)
     .Mutate(async function pin(request) {
-      replaceImages(request.Raw, await surveyOf(request).pinnedImages());
+      replaceImages(request.Raw, await checkOf(request).pinnedImages());
     })
     .Validate(async function check(request, logger) {
-      const findings = await surveyOf(request).findings();
+      const findings = await checkOf(request).findings();
       const outages = findings.filter(({ problem }) => problem instanceof Unreachable);
-      if (outages.length > 0) logger.warn({ problems: outages.map(inWords) }, "Registry is unreachable");
+      if (outages.length > 0)
+        logger.warn({ problems: outages.map(describeFinding) }, "Registry is unreachable");
       const excused = new Set(settings.get().onUnreachable === "allow" ? outages : []);
-      const warnings = [...excused].map(finding => `${inWords(finding)}, so it was admitted unchecked`);
-      const faults = findings.filter(finding => !excused.has(finding)).map(inWords);
+      const warnings = [...excused].map(
+        finding => `${describeFinding(finding)}, so it was admitted unchecked`,
+      );
+      const faults = findings.filter(finding => !excused.has(finding)).map(describeFinding);
       if (faults.length > 0) return request.Deny(faults.join("; "));
       return request.Approve(warnings.length > 0 ? warnings : undefined);
     });
   return capability;
 }
 
-function inWords({ label, image, problem }: Finding): string {
+function describeFinding({ label, image, problem }: Finding): string {
   return `${label} has the image ${image}, but ${problem.message}`;
 }
 

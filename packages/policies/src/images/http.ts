@@ -3,13 +3,13 @@ import * as https from "node:https";
 import { createSecureContext, rootCertificates } from "node:tls";
 import { ImageProblem } from "./problem.js";
 
-export interface Answer {
+export interface HttpResponse {
   status: number;
   headers: http.IncomingHttpHeaders;
   body: Buffer;
 }
 
-export interface Asking {
+export interface HttpRequest {
   method: "GET" | "HEAD";
   headers: Record<string, string>;
   /** Trusted beside the usual authorities. */
@@ -25,8 +25,8 @@ const plainAgent = new http.Agent(POOL);
 const secureAgents = new Map<string | undefined, https.Agent>();
 
 /** One request. It follows no redirect. */
-export async function ask(url: URL, asking: Asking): Promise<Answer> {
-  const response = await responseTo(url, asking);
+export async function sendRequest(url: URL, settings: HttpRequest): Promise<HttpResponse> {
+  const response = await responseTo(url, settings);
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of response as AsyncIterable<Buffer>) {
@@ -37,8 +37,8 @@ export async function ask(url: URL, asking: Asking): Promise<Answer> {
   return { status: response.statusCode!, headers: response.headers, body: Buffer.concat(chunks) };
 }
 
-function responseTo(url: URL, asking: Asking): Promise<http.IncomingMessage> {
-  const { ca, ...options } = asking;
+function responseTo(url: URL, settings: HttpRequest): Promise<http.IncomingMessage> {
+  const { ca, ...options } = settings;
   const [send, agent] =
     url.protocol === "http:" ? [http.request, plainAgent] : [https.request, secureAgent(ca)];
   return new Promise((resolve, reject) => {
@@ -50,7 +50,7 @@ function responseTo(url: URL, asking: Asking): Promise<http.IncomingMessage> {
     request.on("error", (error: NodeJS.ErrnoException) => {
       // The server can close an idle connection just as it is used again.
       if (!isAnswered && request.reusedSocket && error.code === "ECONNRESET")
-        resolve(responseTo(url, asking));
+        resolve(responseTo(url, settings));
       else reject(error);
     });
     request.end();

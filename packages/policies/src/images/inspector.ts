@@ -54,7 +54,7 @@ export class Inspector {
 
   resolve(image: ImageReference, secrets: SecretName[]): Promise<string> {
     return this.#tags.get(keyOf(image, image.tag!, secrets), () =>
-      this.#inTime(image, secrets, repository => repository.digestOfTag(image.tag!)),
+      this.#withTimeout(image, secrets, repository => repository.digestOfTag(image.tag!)),
     );
   }
 
@@ -62,11 +62,11 @@ export class Inspector {
     const check = this.#check;
     if (!check) return;
     await this.#checked.get(keyOf(image, digest, secrets), () =>
-      this.#inTime(image, secrets, repository => check.run(repository, digest)),
+      this.#withTimeout(image, secrets, repository => check.run(repository, digest)),
     );
   }
 
-  async #inTime<T>(
+  async #withTimeout<T>(
     image: ImageReference,
     secrets: SecretName[],
     work: (repository: Repository) => Promise<T>,

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { ImageReference } from "@pepr/sdk";
 import { DOCKER_HUB, DOCKER_HUB_API } from "./hosts.js";
-import { ask, type Answer, type Asking } from "./http.js";
+import { sendRequest, type HttpResponse, type HttpRequest } from "./http.js";
 import { ImageProblem, Unreachable } from "./problem.js";
 import type { Logins } from "./pull-secrets.js";
 
@@ -38,7 +38,7 @@ const OUTAGES = [429, 500, 502, 503, 504];
 const MAX_REDIRECTS = 4;
 const MAX_LOGINS = 8;
 
-const isRefusal = ({ status }: Answer): boolean => status === 401 || status === 403;
+const isRefusal = ({ status }: HttpResponse): boolean => status === 401 || status === 403;
 const digestOf = (bytes: Buffer): string => `sha256:${createHash("sha256").update(bytes).digest("hex")}`;
 
 /** Reads one repository by the OCI distribution API, for as long as one check takes. */
@@ -85,13 +85,13 @@ export class Repository {
     return answer.status === 200 ? answer.body : this.manifest(digest.replace(":", "-"));
   }
 
-  #found(answer: Answer): Answer | undefined {
+  #found(answer: HttpResponse): HttpResponse | undefined {
     if (answer.status === 200) return answer;
     if (answer.status === 404) return undefined;
     throw new ImageProblem(`${this.#image.registry} answered HTTP ${answer.status}`);
   }
 
-  async #request(method: Asking["method"], path: string): Promise<Answer> {
+  async #request(method: HttpRequest["method"], path: string): Promise<HttpResponse> {
     const url = new URL(path, this.#root);
     const sent = this.#authorization;
     const answer = await this.#follow(url, method, sent);
@@ -101,7 +101,7 @@ export class Repository {
   }
 
   /** Tries each login in turn, and then none, until the registry lets one have `url`. */
-  async #logIn(refusal: Answer, url: URL): Promise<void> {
+  async #logIn(refusal: HttpResponse, url: URL): Promise<void> {
     const challenge = refusal.headers["www-authenticate"] ?? "";
     const { logins, notes } = await this.#options.readLogins();
     for (const basic of [...logins.slice(0, MAX_LOGINS).map(login => `Basic ${login}`), undefined]) {
@@ -136,7 +136,11 @@ export class Repository {
   }
 
   /** Registries keep their blobs in other services. Those must prove their name by TLS, and get no credential. */
-  async #follow(first: URL, method: Asking["method"], authorization: string | undefined): Promise<Answer> {
+  async #follow(
+    first: URL,
+    method: HttpRequest["method"],
+    authorization: string | undefined,
+  ): Promise<HttpResponse> {
     const { registry } = this.#image;
     let url = first;
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
@@ -158,20 +162,22 @@ export class Repository {
 
   async #send(
     url: URL,
-    method: Asking["method"],
+    method: HttpRequest["method"],
     authorization: string | undefined,
     accept: string,
-  ): Promise<Answer> {
+  ): Promise<HttpResponse> {
     const { registry } = this.#image;
     const { ca, signal } = this.#options;
     const headers = { accept, "user-agent": "pepr-policies", ...(authorization && { authorization }) };
-    const answer = await ask(url, { method, headers, ca, signal }).catch((error: NodeJS.ErrnoException) => {
-      if (error instanceof ImageProblem) throw error;
-      throw new Unreachable(
-        registry,
-        error.code === "EPROTO" ? "it does not speak TLS" : (error.code ?? error.name),
-      );
-    });
+    const answer = await sendRequest(url, { method, headers, ca, signal }).catch(
+      (error: NodeJS.ErrnoException) => {
+        if (error instanceof ImageProblem) throw error;
+        throw new Unreachable(
+          registry,
+          error.code === "EPROTO" ? "it does not speak TLS" : (error.code ?? error.name),
+        );
+      },
+    );
     if (OUTAGES.includes(answer.status)) throw new Unreachable(registry, `HTTP ${answer.status}`);
     return answer;
   }

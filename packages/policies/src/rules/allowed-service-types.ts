@@ -1,6 +1,6 @@
 import { a, type Capability } from "@pepr/sdk";
 import { optional } from "valibot";
-import { defineRule, TOLERANT, type RuleOptions } from "../rule.js";
+import { defineRule, TOLERATE_EXISTING, type RuleOptions } from "../rule.js";
 import { fields, listOf, oneOf } from "../schema.js";
 
 export interface AllowedServiceTypesOptions extends RuleOptions {
@@ -28,6 +28,6 @@ export function allowedServiceTypes(options?: AllowedServiceTypesOptions): Capab
     return types.includes(given)
       ? request.Approve()
       : request.Deny(`set spec.type to ${types.join(" or ")}, not ${given}`);
-  }, TOLERANT);
+  }, TOLERATE_EXISTING);
   return capability;
 }

@@ -1,7 +1,7 @@
 import { a, TerminalError, type Capability } from "@pepr/sdk";
-import { checked, defineRule, type RuleOptions } from "../rule.js";
+import { parseOptions, defineRule, type RuleOptions } from "../rule.js";
 import { fields, text } from "../schema.js";
-import { isSystemNamespace, requireChosenNamespaces } from "../team-namespaces.js";
+import { isSystemNamespace, requireChosenNamespaces } from "../target-namespaces.js";
 
 export interface ClonePullSecretOptions extends Omit<RuleOptions, "params"> {
   /** The pull secret to copy. The copies have its name. Its namespace must exist before the module is installed. */
@@ -19,7 +19,7 @@ const TYPES = ["kubernetes.io/dockerconfigjson", "kubernetes.io/dockercfg"];
 export function clonePullSecret(options: ClonePullSecretOptions): Capability {
   const alias = "clone-pull-secret";
   const { secret, ...common } = { ...options };
-  checked(alias, fields({ secret: fields({ namespace: text(), name: text() }) }), { secret });
+  parseOptions(alias, fields({ secret: fields({ namespace: text(), name: text() }) }), { secret });
   const { capability, writesOf } = defineRule(
     { alias, description: "Each namespace has the registry's login", schema: fields({}) },
     common,

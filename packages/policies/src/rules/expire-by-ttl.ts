@@ -1,5 +1,5 @@
 import { K8s, TerminalError, type a, type Capability } from "@pepr/sdk";
-import { checked, defineRule, TOLERANT, type Kind, type RuleOptions } from "../rule.js";
+import { parseOptions, defineRule, TOLERATE_EXISTING, type Kind, type RuleOptions } from "../rule.js";
 import { classes, fields, text } from "../schema.js";
 
 export interface ExpireByTtlOptions extends Omit<RuleOptions, "params"> {
@@ -22,7 +22,7 @@ const MILLISECONDS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000,
 export function expireByTtl(options: ExpireByTtlOptions): Capability {
   const alias = "expire-by-ttl";
   const { kinds, label = "pepr.dev/ttl", ...common } = { ...options };
-  checked(alias, fields({ kinds: classes(), label: text() }), { kinds, label });
+  parseOptions(alias, fields({ kinds: classes(), label: text() }), { kinds, label });
   const { capability, writesOf } = defineRule(
     { alias, description: "Objects go when their time is up", schema: fields({}) },
     common,
@@ -35,7 +35,7 @@ export function expireByTtl(options: ExpireByTtlOptions): Capability {
     labelled.Validate(request => {
       const ttl = request.Raw.metadata?.labels?.[label] ?? "";
       return TTL.test(ttl) ? request.Approve() : request.Deny(adviceOn(ttl));
-    }, TOLERANT);
+    }, TOLERATE_EXISTING);
 
     const { group = "", version, ...names } = capability.bindings.at(-1)!.kind;
     if (!names.plural && IRREGULAR.test(names.kind)) {

@@ -1,5 +1,5 @@
 import { a, sdk, type Capability } from "@pepr/sdk";
-import { defineRule, TOLERANT, verdict, type RuleOptions } from "../rule.js";
+import { defineRule, TOLERATE_EXISTING, verdict, type RuleOptions } from "../rule.js";
 import { fields, mapOf, quantity } from "../schema.js";
 
 export interface MaxResourcesOptions extends RuleOptions {
@@ -38,7 +38,7 @@ export function maxResources(options: MaxResourcesOptions): Capability {
           .containers(request)
           .flatMap(({ name, resources }) => excessOf(`container "${name}"`, resources)),
       ]),
-    TOLERANT,
+    TOLERATE_EXISTING,
   );
   return capability;
 }

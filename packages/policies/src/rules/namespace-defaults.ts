@@ -2,7 +2,7 @@ import { a, type Capability } from "@pepr/sdk";
 import { optional } from "valibot";
 import { defineRule, type RuleOptions } from "../rule.js";
 import { fields, mapOf, oneOf, quantity } from "../schema.js";
-import { isSystemNamespace, requireChosenNamespaces } from "../team-namespaces.js";
+import { isSystemNamespace, requireChosenNamespaces } from "../target-namespaces.js";
 
 type Amounts = Record<string, string | number>;
 

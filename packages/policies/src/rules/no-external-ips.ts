@@ -1,6 +1,6 @@
 import { a, type Capability } from "@pepr/sdk";
 import { optional } from "valibot";
-import { defineRule, TOLERANT, verdict, type RuleOptions } from "../rule.js";
+import { defineRule, TOLERATE_EXISTING, verdict, type RuleOptions } from "../rule.js";
 import { fields, listOf, matching } from "../schema.js";
 
 export interface NoExternalIPsOptions extends RuleOptions {
@@ -28,6 +28,6 @@ export function noExternalIPs(options?: NoExternalIPsOptions): Capability {
       .filter(address => !settings.get().except.includes(address))
       .map(address => `remove ${address} from spec.externalIPs`);
     return verdict(request, faults);
-  }, TOLERANT);
+  }, TOLERATE_EXISTING);
   return capability;
 }

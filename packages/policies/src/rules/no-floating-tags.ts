@@ -1,6 +1,6 @@
 import { a, sdk, type Capability } from "@pepr/sdk";
 import { optional } from "valibot";
-import { newImages } from "../images/uses.js";
+import { newImages } from "../images/pod-images.js";
 import { defineRule, verdict, type RuleOptions } from "../rule.js";
 import { fields, flag, listOf, text } from "../schema.js";
 

@@ -1,6 +1,6 @@
 import { a, type Capability, type PeprValidateRequest, type ValidateActionResponse } from "@pepr/sdk";
 import { optional } from "valibot";
-import { defineRule, TOLERANT, verdict, type RuleOptions } from "../rule.js";
+import { defineRule, TOLERATE_EXISTING, verdict, type RuleOptions } from "../rule.js";
 import { fields, listOf, oneOf } from "../schema.js";
 
 export interface NoWildcardRbacOptions extends RuleOptions {
@@ -37,8 +37,8 @@ export function noWildcardRbac(options?: NoWildcardRbacOptions): Capability {
     );
     return verdict(request, faults);
   };
-  writesOf(a.Role).Validate(check, TOLERANT);
-  writesOf(a.ClusterRole).Validate(check, TOLERANT);
+  writesOf(a.Role).Validate(check, TOLERATE_EXISTING);
+  writesOf(a.ClusterRole).Validate(check, TOLERATE_EXISTING);
   return capability;
 }
 

@@ -1,5 +1,5 @@
 import { a, sdk, type Capability } from "@pepr/sdk";
-import { defineRule, TOLERANT, verdict, type RuleOptions } from "../rule.js";
+import { defineRule, TOLERATE_EXISTING, verdict, type RuleOptions } from "../rule.js";
 import { fields } from "../schema.js";
 
 /**
@@ -23,6 +23,6 @@ export function readOnlyRootFilesystem(options?: RuleOptions): Capability {
         ({ name }) => `container "${name}" must set readOnlyRootFilesystem to true, and write to a volume`,
       );
     return verdict(request, faults);
-  }, TOLERANT);
+  }, TOLERATE_EXISTING);
   return capability;
 }

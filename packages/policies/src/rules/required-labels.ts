@@ -1,6 +1,13 @@
 import { a, type Capability } from "@pepr/sdk";
 import { optional } from "valibot";
-import { checked, defineRule, TOLERANT, verdict, type Kind, type RuleOptions } from "../rule.js";
+import {
+  parseOptions,
+  defineRule,
+  TOLERATE_EXISTING,
+  verdict,
+  type Kind,
+  type RuleOptions,
+} from "../rule.js";
 import { classes, fields, listOf, mapOf, text } from "../schema.js";
 
 export interface RequiredLabelsOptions extends RuleOptions {
@@ -19,7 +26,7 @@ export interface RequiredLabelsOptions extends RuleOptions {
 export function requiredLabels(options: RequiredLabelsOptions): Capability {
   const alias = "required-labels";
   const { kinds = [a.Pod], ...others } = { ...options };
-  checked(alias, fields({ kinds: classes() }), { kinds });
+  parseOptions(alias, fields({ kinds: classes() }), { kinds });
   const { capability, settings, writesOf } = defineRule(
     {
       alias,
@@ -42,7 +49,7 @@ export function requiredLabels(options: RequiredLabelsOptions): Capability {
           ([key, allowed]) => `set the label ${key} to ${allowed.join(" or ")}, not "${given[key]}"`,
         ),
       ]);
-    }, TOLERANT);
+    }, TOLERATE_EXISTING);
   }
   return capability;
 }

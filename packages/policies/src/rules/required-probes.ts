@@ -1,6 +1,6 @@
 import { a, sdk, type Capability } from "@pepr/sdk";
 import { optional } from "valibot";
-import { defineRule, TOLERANT, verdict, type RuleOptions } from "../rule.js";
+import { defineRule, TOLERATE_EXISTING, verdict, type RuleOptions } from "../rule.js";
 import { fields, listOf, oneOf } from "../schema.js";
 
 export interface RequiredProbesOptions extends RuleOptions {
@@ -31,6 +31,6 @@ export function requiredProbes(options?: RequiredProbesOptions): Capability {
         .map(field => `container "${container.name}" must have a ${field}`),
     );
     return verdict(request, faults);
-  }, TOLERANT);
+  }, TOLERATE_EXISTING);
   return capability;
 }

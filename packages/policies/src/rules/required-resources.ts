@@ -1,6 +1,6 @@
 import { a, sdk, type Capability } from "@pepr/sdk";
 import { optional } from "valibot";
-import { defineRule, TOLERANT, verdict, type RuleOptions } from "../rule.js";
+import { defineRule, TOLERATE_EXISTING, verdict, type RuleOptions } from "../rule.js";
 import { fields, listOf, text } from "../schema.js";
 
 export interface RequiredResourcesOptions extends RuleOptions {
@@ -42,7 +42,7 @@ export function requiredResources(options?: RequiredResourcesOptions): Capabilit
       ),
     );
     return verdict(request, faults);
-  }, TOLERANT);
+  }, TOLERATE_EXISTING);
   return capability;
 }
 

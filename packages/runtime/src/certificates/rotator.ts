@@ -10,7 +10,7 @@ import { dateProblem, decode, encode, issueChain, lifetimeMs, readChain, renewal
 import type { Chain, SecretData } from "./chain.js";
 import { WRITER } from "./client-config.js";
 import { ConversionRegistration } from "./conversion-registration.js";
-import { Registration } from "./registration.js";
+import { WebhookRegistration } from "./webhook-registration.js";
 
 interface Secret extends ClusterObject {
   data?: SecretData;
@@ -23,7 +23,7 @@ interface Served {
   hasDroppedOthers: boolean;
 }
 
-type Use = (credentials: ServingCredentials) => void;
+type UseCredentials = (credentials: ServingCredentials) => void;
 
 const SECRETS: Resource = { group: "", version: "v1", kind: "Secret", plural: "secrets" };
 /** Every API server learns of a new `caBundle` through a watch. This is the time that they get. */
@@ -39,13 +39,13 @@ const PATH_SEGMENT = /^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$/;
  * Serves the certificate in the Secret `secretName`, and has the webhooks trust it first. The module's
  * own Secret is filled and renewed; any other is only read. Resolves once there is something to serve.
  */
-export function keepCredentials(host: Host, secretName: string, use: Use): Promise<void> {
+export function keepCredentials(host: Host, secretName: string, use: UseCredentials): Promise<void> {
   const { cluster, informers } = host;
   if (!cluster || !informers) {
     throw new Error("PEPR_CERTIFICATE_SECRET is set, but there are no credentials to read a Secret with.");
   }
   return new Promise(resolve => {
-    const serve: Use = credentials => {
+    const serve: UseCredentials = credentials => {
       use(credentials);
       resolve();
     };
@@ -60,10 +60,10 @@ export function keepCredentials(host: Host, secretName: string, use: Use): Promi
 class CertificateRotator {
   readonly #host: Host & { cluster: ClusterClient };
   readonly #secretName: string;
-  readonly #use: Use;
+  readonly #use: UseCredentials;
   readonly #secrets = new Map<string, Informer<Secret>>();
   /** A watcher or a scanner has no webhooks, and its certificate only serves probes and scrapes. */
-  readonly #registration: Registration | undefined;
+  readonly #registration: WebhookRegistration | undefined;
   readonly #conversions: ConversionRegistration | undefined;
   #served: Served | undefined;
   #next: { cert: string; trustedSince: number } | undefined;
@@ -72,12 +72,16 @@ class CertificateRotator {
   #changed = new AbortController();
   #problem: string | undefined;
 
-  constructor(host: Host & { cluster: ClusterClient; informers: Informers }, secretName: string, use: Use) {
+  constructor(
+    host: Host & { cluster: ClusterClient; informers: Informers },
+    secretName: string,
+    use: UseCredentials,
+  ) {
     const { cluster, informers, name, role, readiness } = host;
     this.#host = host;
     this.#secretName = secretName;
     this.#use = use;
-    this.#registration = servesWebhooks(role) ? new Registration(cluster, informers, name) : undefined;
+    this.#registration = servesWebhooks(role) ? new WebhookRegistration(cluster, informers, name) : undefined;
     this.#conversions =
       this.#registration &&
       new ConversionRegistration(cluster, informers, name, convertedCrdNames(host.registry));
@@ -222,7 +226,7 @@ class CertificateRotator {
     return readChain(data);
   }
 
-  async #apiPath(registration: Registration): Promise<string> {
+  async #apiPath(registration: WebhookRegistration): Promise<string> {
     const { settings } = this.#host;
     const { apiPathSecret } = namesOf(this.#host);
     if (settings.apiPath) return settings.apiPath;

@@ -35,7 +35,7 @@ export interface HolderOptions {
 const METADATA_ONLY = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
 const CONFLICT_ATTEMPTS = 3;
 
-/** A module as one of those that hold objects with the shared finalizer. The SDK's `holds.ts` has the protocol. */
+/** A module as one of those that hold objects with the shared finalizer. The SDK's `finalizer-marks.ts` has the protocol. */
 export class Holder {
   readonly name: string;
   readonly #cluster: ClusterClient;

@@ -5,7 +5,7 @@ import type { PeprMutateRequest } from "../admission/mutate-request.js";
 import { Event } from "../enums.js";
 import { currentHost } from "../handles/host.js";
 import { bindingLogger } from "../handles/log.js";
-import { hasFinalizer } from "../objects/holds.js";
+import { hasFinalizer } from "../objects/finalizer-marks.js";
 import { FINALIZER } from "../objects/names.js";
 import type { MutateOptions, ReconcileOptions } from "../registry/records.js";
 import type { Binding, CallbackContext, Link, ObjectContext } from "./binding.js";
@@ -105,7 +105,7 @@ function buildChain<T extends GenericClass>(bindings: Binding[], shared: Binding
       event: Event.UPDATE,
       finalizeCallback: wrapping<Required<Binding>["finalizeCallback"]>(
         action,
-        (object, logger = log(), context) => action(object, logger, completed(context)),
+        (object, logger = log(), context) => action(object, logger, withDefaults(context)),
       ),
     });
   };
@@ -127,7 +127,7 @@ function buildChain<T extends GenericClass>(bindings: Binding[], shared: Binding
     isWatch: true,
     watchCallback: wrapping<Required<Binding>["watchCallback"]>(
       action,
-      (object, phase, logger = log(), context) => action(object, phase, logger, completed(context)),
+      (object, phase, logger = log(), context) => action(object, phase, logger, withDefaults(context)),
     ),
   });
 
@@ -212,7 +212,8 @@ function buildChain<T extends GenericClass>(bindings: Binding[], shared: Binding
         ),
         generateCallback: wrapping<Required<Binding>["generateCallback"]>(
           action,
-          (object, logger = log(), context) => action(object as InstanceType<T>, logger, completed(context)),
+          (object, logger = log(), context) =>
+            action(object as InstanceType<T>, logger, withDefaults(context)),
         ),
         dependsOn,
         triggeredBy,
@@ -223,7 +224,7 @@ function buildChain<T extends GenericClass>(bindings: Binding[], shared: Binding
   return chain;
 }
 
-function completed(context?: CallbackContext): ObjectContext {
+function withDefaults(context?: CallbackContext): ObjectContext {
   if (context && "setCondition" in context) return context as ObjectContext;
   const needsHost = (): never => {
     throw new Error(

@@ -12,7 +12,7 @@ import {
 import type { ParamsRecord } from "../registry/records.js";
 import { SettingsError } from "../registry/settings.js";
 import type { Params, ParamsDefinition } from "./params.js";
-import { misfitsOf, shapeOf } from "./shape.js";
+import { shapeErrors, shapeOf } from "./shape.js";
 
 /** A few YAML aliases can stand for billions of values. */
 const MAX_VALUES = 100_000;
@@ -60,8 +60,8 @@ export function resolveParams({ capability, defaults, schema }: ParamsDefinition
   const merged = cloneJson(defaults);
   mergeJson(merged, withoutNulls(values));
   if (!schema) {
-    const misfits = misfitsOf(merged, shapeOf(defaults), path);
-    if (misfits.length > 0) throw new SettingsError(misfits.slice(0, 10).map(misfit => `${misfit}.`));
+    const errors = shapeErrors(merged, shapeOf(defaults), path);
+    if (errors.length > 0) throw new SettingsError(errors.slice(0, 10).map(error => `${error}.`));
     return freezeDeeply(merged);
   }
   const result = schema["~standard"].validate(merged);

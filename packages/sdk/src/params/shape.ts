@@ -1,5 +1,5 @@
 // With no schema, a value must have the shape of its default. The chart checks that by a JSON Schema, and so does
-// `misfitsOf`, which knows the few keywords that `shapeOf` writes.
+// `shapeErrors`, which knows the few keywords that `shapeOf` writes.
 import { isJsonObject } from "../objects/json.js";
 
 export type Shape = {
@@ -35,13 +35,13 @@ export function shapeOf(sample: unknown): Shape {
 }
 
 /** It quotes no value, since the message goes to a log. */
-export function misfitsOf(value: unknown, { type, items, properties }: Shape, path: string): string[] {
+export function shapeErrors(value: unknown, { type, items, properties }: Shape, path: string): string[] {
   if (type && typeOf(value) !== type) return [`${path} must be ${WORDS[type]}`];
-  if (items) return (value as unknown[]).flatMap((item, at) => misfitsOf(item, items, `${path}[${at}]`));
+  if (items) return (value as unknown[]).flatMap((item, at) => shapeErrors(item, items, `${path}[${at}]`));
   if (!properties) return [];
   return Object.entries(value as object).flatMap(([key, field]) =>
     Object.hasOwn(properties, key)
-      ? misfitsOf(field, properties[key]!, `${path}.${key}`)
+      ? shapeErrors(field, properties[key]!, `${path}.${key}`)
       : `${path}.${key} is not known; use only ${Object.keys(properties).join(", ")}`,
   );
 }

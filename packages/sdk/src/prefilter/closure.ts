@@ -10,7 +10,7 @@ export interface Closure {
 }
 
 /** The inspector can only name what a global leads to. */
-const HATCH = "pepr.closure";
+const GLOBAL_SLOT = "pepr.closure";
 const closures = new WeakMap<object, Closure | undefined>();
 
 /** Undefined for a function that has no source, such as a native or a bound one. */
@@ -20,10 +20,10 @@ export function readClosure(callback: object): Closure | undefined {
 }
 
 function inspect(callback: object): Closure | undefined {
-  const hatch: { callback: object; scopes?: ArrayLike<{ object: Record<string, unknown> }> } = { callback };
-  const reference = `globalThis[Symbol.for("${HATCH}")]`;
+  const slot: { callback: object; scopes?: ArrayLike<{ object: Record<string, unknown> }> } = { callback };
+  const reference = `globalThis[Symbol.for("${GLOBAL_SLOT}")]`;
   const session = new (process.getBuiltinModule("node:inspector").Session)();
-  Reflect.set(globalThis, Symbol.for(HATCH), hatch);
+  Reflect.set(globalThis, Symbol.for(GLOBAL_SLOT), slot);
   session.connect();
   try {
     const { result } = ask<Runtime.EvaluateReturnType>(session, "Runtime.evaluate", {
@@ -46,11 +46,11 @@ function inspect(callback: object): Closure | undefined {
       functionDeclaration: `function () { ${reference}.scopes = this; }`,
     });
     const { lineNumber, columnNumber } = location.value as { lineNumber: number; columnNumber: number };
-    const variables = Array.from(hatch.scopes!, scope => scope.object);
+    const variables = Array.from(slot.scopes!, scope => scope.object);
     return { line: lineNumber, column: columnNumber, scopes: variables.slice(0, -1) };
   } finally {
     session.disconnect();
-    Reflect.deleteProperty(globalThis, Symbol.for(HATCH));
+    Reflect.deleteProperty(globalThis, Symbol.for(GLOBAL_SLOT));
   }
 }
 

@@ -7,7 +7,7 @@ import { unwrapped } from "../bindings/wrappers.js";
 import { Log } from "../handles/log.js";
 import { withSortedKeys } from "../objects/json.js";
 import { Quantity } from "../objects/quantity.js";
-import * as sdk from "../objects/resources.js";
+import * as sdk from "../objects/sdk-namespace.js";
 import type { LiveBinding } from "../registry/describe.js";
 import type { Premises } from "../registry/records.js";
 import { readClosure } from "./closure.js";

@@ -2,7 +2,7 @@
 // the generation that was approved, which the API server raises at each edit of the spec.
 import type { ClusterObject } from "../objects/kube-object.js";
 import { SYSTEM_NAMESPACE } from "../objects/names.js";
-import { adviceOn, check } from "./misfits.js";
+import { describeWithValue, check } from "./field-errors.js";
 import type { KindRecord, PolicyException } from "./records.js";
 import { policyException } from "./settings-schema.js";
 
@@ -46,7 +46,7 @@ export function standingOf(
   const [blank] = Object.entries(fields).find(([, value]) => value === null) ?? [];
   if (blank) return { state: "Invalid", message: `spec.${blank} is blank. Fill it in, or remove it.` };
   const parsed = check(policyException, fields, "spec");
-  if (parsed.misfits) return { state: "Invalid", message: adviceOn(parsed.misfits[0]!) };
+  if (parsed.errors) return { state: "Invalid", message: describeWithValue(parsed.errors[0]!) };
   const asked = parsed.value;
   if (!namesRule(asked))
     return { state: "NoRule", message: `The module ${module} has no rule ${JSON.stringify(asked.rule)}.` };

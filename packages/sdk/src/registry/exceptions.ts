@@ -23,10 +23,11 @@ export function exceptionCovers(
   const { username, groups: memberships = [] } = request.userInfo ?? {};
   return (
     (kinds?.includes(isAnyKind(kind) ? request.kind.kind : kind.kind) ?? true) &&
-    (users?.some(pattern => username !== undefined && fits(username, pattern)) ?? true) &&
-    (groups?.some(pattern => memberships.some(group => fits(group, pattern))) ?? true) &&
-    (namespaces?.some(pattern => (namespace ? fits(namespace, pattern) : pattern === "")) ?? true) &&
-    (names?.some(pattern => fits(name, pattern)) ?? true) &&
+    (users?.some(pattern => username !== undefined && matchesWildcard(username, pattern)) ?? true) &&
+    (groups?.some(pattern => memberships.some(group => matchesWildcard(group, pattern))) ?? true) &&
+    (namespaces?.some(pattern => (namespace ? matchesWildcard(namespace, pattern) : pattern === "")) ??
+      true) &&
+    (names?.some(pattern => matchesWildcard(name, pattern)) ?? true) &&
     Object.entries(labels).every(([key, value]) => metadata?.labels?.[key] === value) &&
     (!expires || now < Date.parse(expires))
   );
@@ -97,7 +98,7 @@ export function enforcementWarnings(settings: ModuleSettings, capabilities: Capa
   return [...warnings];
 }
 
-function fits(text: string, pattern: string): boolean {
+function matchesWildcard(text: string, pattern: string): boolean {
   return pattern.endsWith("*") ? text.startsWith(pattern.slice(0, -1)) : text === pattern;
 }
 
@@ -125,14 +126,17 @@ export function obstacleTo(
     const leftOut = namespacesLeftOut(settings);
     const isReached = (name: string): boolean =>
       !leftOut.includes(name) && (tests.length === 0 || tests.some(test => test(name)));
-    if (!wellFormed.some(pattern => canFit(pattern, listed, isReached)))
+    if (!wellFormed.some(pattern => canMatch(pattern, listed, isReached)))
       return "the rule does not act in any of its namespaces";
   }
 
   const isNamed = filters.namePattern ? compilePattern(filters.namePattern) : (): boolean => true;
   const plainNames = names?.filter(pattern => !pattern.slice(0, -1).includes("*"));
   if (plainNames?.length === 0) return "* stands only at the end of a name";
-  if (plainNames && !plainNames.some(pattern => canFit(pattern, filters.name ? [filters.name] : [], isNamed)))
+  if (
+    plainNames &&
+    !plainNames.some(pattern => canMatch(pattern, filters.name ? [filters.name] : [], isNamed))
+  )
     return "the rule does not act on any of its names";
 
   const clash = Object.entries(filters.labels).find(
@@ -142,7 +146,7 @@ export function obstacleTo(
 }
 
 /** Whether a name may fit the pattern, be among those `listed`, if any are, and pass the test. */
-function canFit(pattern: string, listed: readonly string[], test: (name: string) => boolean): boolean {
-  if (listed.length > 0) return listed.some(name => fits(name, pattern) && test(name));
+function canMatch(pattern: string, listed: readonly string[], test: (name: string) => boolean): boolean {
+  if (listed.length > 0) return listed.some(name => matchesWildcard(name, pattern) && test(name));
   return pattern.endsWith("*") || test(pattern);
 }

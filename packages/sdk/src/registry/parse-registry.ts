@@ -1,5 +1,5 @@
 import { bindingLabel } from "./describe.js";
-import { adviceOn, check, faultOf } from "./misfits.js";
+import { describeWithValue, check, describeWithoutValue } from "./field-errors.js";
 import { REGISTRY_VERSION, type CapabilityRecord, type Registry } from "./records.js";
 import { capabilityRecord, registry } from "./registry-schema.js";
 import { keysOf } from "./rule-keys.js";
@@ -23,7 +23,7 @@ export function parseRegistry(text: string, file: string): Registry {
   }
   if (document?.version !== REGISTRY_VERSION) throw damaged("it has no valid version");
   const result = check(registry, document);
-  if (result.misfits) throw damaged(faultOf(result.misfits[0]!));
+  if (result.errors) throw damaged(describeWithoutValue(result.errors[0]!));
   // The capabilities stay as they were written, to be compared with the live ones.
   return { ...result.value, capabilities: document.capabilities.map(withKeys) };
 }
@@ -40,11 +40,11 @@ function withKeys(capability: CapabilityRecord): CapabilityRecord {
 /** The values in a module's code for which a host would refuse its registry. The compiler cannot see past a cast. */
 export function findBadValues(capabilities: CapabilityRecord[]): string[] {
   return capabilities.flatMap(capability =>
-    (check(capabilityRecord, capability).misfits ?? []).map(misfit => {
-      const [, index, inBinding] = /^bindings\[(\d+)\]\.(.*)/.exec(misfit.path) ?? [];
+    (check(capabilityRecord, capability).errors ?? []).map(error => {
+      const [, index, inBinding] = /^bindings\[(\d+)\]\.(.*)/.exec(error.path) ?? [];
       const binding = capability.bindings[Number(index)];
       const place = binding ? bindingLabel(binding) : `Capability ${JSON.stringify(capability.name)}`;
-      return `${place}: ${adviceOn({ ...misfit, path: inBinding ?? misfit.path })}`;
+      return `${place}: ${describeWithValue({ ...error, path: inBinding ?? error.path })}`;
     }),
   );
 }

@@ -1,5 +1,5 @@
 import type { Field } from "./field.js";
-import { adviceOn, check } from "./misfits.js";
+import { describeWithValue, check } from "./field-errors.js";
 import type { FeatureSettings, ModuleSettings } from "./records.js";
 import {
   enforcementSettings,
@@ -39,6 +39,6 @@ export function parseFeatures(document: unknown, path: string, own: FeatureSetti
 /** Reads a document, and throws every problem that it has at once. */
 function parse<T>(schema: Field<T>, document: unknown, path: string): T {
   const result = check(schema, document, path);
-  if (result.misfits) throw new SettingsError([...new Set(result.misfits.map(adviceOn))]);
+  if (result.errors) throw new SettingsError([...new Set(result.errors.map(describeWithValue))]);
   return result.value;
 }

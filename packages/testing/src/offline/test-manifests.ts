@@ -16,7 +16,7 @@ import { memoryStores } from "./memory-stores.js";
 import { OfflineCluster } from "./offline-cluster.js";
 import { OfflineReviewer } from "./reviewer.js";
 import type { ApiServer } from "./submission.js";
-import { Trial, type ManifestResult } from "./trial.js";
+import { ManifestRunner, type ManifestResult } from "./manifest-runner.js";
 
 export type { ManifestResult };
 
@@ -104,22 +104,22 @@ export async function testManifests(
         Object(options.server),
       );
     }
-    const trial = new Trial({ cluster, reviewer, imitation, server }, options);
+    const runner = new ManifestRunner({ cluster, reviewer, imitation, server }, options);
     const { onResult = result => results.push(result) } = options;
     const report = (result: ManifestResult): void => {
       const bindings = result.bindings.filter(({ outcome }) => options.explain || outcome !== "skipped");
       onResult({ ...result, bindings: bindings.map(binding => withThrowSite(binding, module.bundle)) });
     };
-    await trial.run(manifests, report);
-    let { problems } = trial;
+    await runner.run(manifests, report);
+    let { problems } = runner;
     if (options.recordings) {
       const replay = new Replay({ settings: loaded.settings, cluster, reviewer, imitation }, report);
       for (const note of await replay.run(options.recordings, options.old)) notes.add(note);
       if (options.server) notes.add("Recorded requests do not go through the API server of --server.");
       problems = [...problems, ...replay.problems];
-    } else if (trial.unmatchedOld > 0)
+    } else if (runner.unmatchedOld > 0)
       notes.add(
-        `The input has no new version of ${trial.unmatchedOld} of the old objects. No deletion was tested.`,
+        `The input has no new version of ${runner.unmatchedOld} of the old objects. No deletion was tested.`,
       );
     for (const note of [...reviewer.warnings, ...hostVariableNotes(module)]) notes.add(note);
     return { results, problems, notes: [...notes], refusedCalls: guard.refused };

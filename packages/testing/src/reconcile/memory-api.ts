@@ -29,7 +29,7 @@ interface Place {
 const PATH =
   /^\/(?:api|apis\/([^/]+))\/[^/]+(?:\/namespaces\/([^/]+)(?=\/(?!status$|finalize$)))?\/([^/]+)(?:\/([^/]+))?(?:\/([^/]+))?$/;
 
-class Refusal extends Error {
+class StatusError extends Error {
   readonly code: number;
 
   constructor(code: number, message: string) {
@@ -81,7 +81,7 @@ export class MemoryApi {
     this.#answer(request).then(
       body => send(200, body),
       (error: Error) => {
-        const code = error instanceof Refusal ? error.code : 422;
+        const code = error instanceof StatusError ? error.code : 422;
         send(code, { apiVersion: "v1", kind: "Status", status: "Failure", code, message: error.message });
       },
     );
@@ -103,7 +103,10 @@ export class MemoryApi {
       (subresource && subresource !== "status") ||
       (!name && !["GET", "POST"].includes(method))
     )
-      throw new Refusal(405, `reconcile() cannot answer ${method} ${pathname}. Test this with runModule().`);
+      throw new StatusError(
+        405,
+        `reconcile() cannot answer ${method} ${pathname}. Test this with runModule().`,
+      );
     const place = { collection: `${group}/${plural}`, namespace, name, subresource };
     if (method === "GET" && !name) return { metadata: {}, items: this.#list(place, query) };
 
@@ -117,12 +120,12 @@ export class MemoryApi {
       ({ POST: "create", PUT: "replace", DELETE: "delete" } as const)[method] ??
       (type.includes("apply") ? "apply" : "patch");
     const mayCreate = verb === "create" || (verb === "apply" && !subresource);
-    if (!stored && !mayCreate) throw new Refusal(404, `${plural} "${name}" not found`);
+    if (!stored && !mayCreate) throw new StatusError(404, `${plural} "${name}" not found`);
     if (method === "GET") return stored!;
-    if (stored && verb === "create") throw new Refusal(409, `${plural} "${place.name}" already exists`);
+    if (stored && verb === "create") throw new StatusError(409, `${plural} "${place.name}" already exists`);
     const version = body.metadata?.resourceVersion;
     if (stored && version && version !== stored.metadata?.resourceVersion)
-      throw new Refusal(409, `${plural} "${name}" has been modified`);
+      throw new StatusError(409, `${plural} "${name}" has been modified`);
 
     const object =
       verb === "delete" ? stored! : this.#changed(stored, written(stored, body, verb, type), place);
@@ -157,7 +160,7 @@ export class MemoryApi {
     const [labels, fields] = ["labelSelector", "fieldSelector"].map(name => equalities(query.get(name)));
     const { "metadata.name": name, "metadata.namespace": where = namespace, ...others } = fields!;
     if (Object.keys(others).length > 0)
-      throw new Refusal(400, "reconcile() selects by no field but the name and the namespace.");
+      throw new StatusError(400, "reconcile() selects by no field but the name and the namespace.");
     const scope = { group: "", version: "", kind: "", plural: "", namespace: where, name, labels };
     return [...this.#objects]
       .filter(([key, object]) => key.startsWith(`${collection}/`) && isCached(scope, object))
@@ -167,7 +170,7 @@ export class MemoryApi {
 
 function equalities(selector: string | null): Record<string, string> {
   if (/[!( ]/.test(selector ?? ""))
-    throw new Refusal(400, `reconcile() takes only key=value in a selector, not ${selector}.`);
+    throw new StatusError(400, `reconcile() takes only key=value in a selector, not ${selector}.`);
   const pairs = (selector ?? "")
     .split(",")
     .filter(Boolean)

@@ -16,7 +16,7 @@ import { givenParams, requireGoodParams } from "../offline/given-params.js";
 import { KindCatalog } from "../offline/kind-catalog.js";
 import { memoryStores } from "../offline/memory-stores.js";
 import { OfflineCluster } from "../offline/offline-cluster.js";
-import { inTurn } from "../offline/turns.js";
+import { oneAtATime } from "../offline/one-at-a-time.js";
 import { moduleOf, type Reviewable, type ReviewOptions } from "../review.js";
 import { MemoryApi, type Write } from "./memory-api.js";
 
@@ -62,7 +62,7 @@ export function reconcile<T extends Identifiable>(
   object: T,
   options: ReconcileTestOptions = {},
 ): Promise<Reconciled<T>> {
-  return inTurn(() => reconcileNow(subject, identified(object), options)) as Promise<never>;
+  return oneAtATime(() => reconcileNow(subject, identified(object), options)) as Promise<never>;
 }
 
 async function reconcileNow(

@@ -8,10 +8,13 @@ import { operationOf, type AuditEvent } from "./recording.js";
 import { isDryRun, objectsIn, queryOf } from "./seen-objects.js";
 
 /** What the log would have to show for a replay. */
-export type Lack = "noBody" | "noPatchResult" | "noDeletedObject";
+export type MissingDetail = "noBody" | "noPatchResult" | "noDeletedObject";
 
 /** `stored` is the object before the request. An update has no `oldObject` without it. */
-export function requestsOf(event: AuditEvent, stored: KubeObject | undefined): AdmissionRequest[] | Lack {
+export function requestsOf(
+  event: AuditEvent,
+  stored: KubeObject | undefined,
+): AdmissionRequest[] | MissingDetail {
   const operation = operationOf(event);
   if (operation === "CONNECT") return [requestOf(event, connectOptions(event))];
   const answered = objectsIn(event.responseObject);

@@ -8,10 +8,10 @@ import type { ImitatedApiServer } from "../offline/api-server/imitation.js";
 import type { OfflineCluster } from "../offline/offline-cluster.js";
 import { identify, type OfflineReviewer } from "../offline/reviewer.js";
 import type { Answer } from "../offline/submission.js";
-import { SETTING, type ManifestResult } from "../offline/trial.js";
+import { PREREQUISITE_KINDS, type ManifestResult } from "../offline/manifest-runner.js";
 import { ruleName } from "../result.js";
 import { requestOf, requestsOf } from "./event-requests.js";
-import { PassedOver, type Reason } from "./passed-over.js";
+import { SkippedRequests, type SkipReason } from "./skipped-requests.js";
 import { otherMutators, recordedVerdict, type RecordedVerdict } from "./recorded-verdict.js";
 import {
   operationOf,
@@ -42,7 +42,7 @@ export class Replay {
   readonly #seen: SeenObjects;
   /** The kinds that the webhook of `podTemplates` is sent. */
   readonly #workloads: KindRecord[];
-  readonly #passedOver = new PassedOver();
+  readonly #skipped = new SkippedRequests();
   /** By audit ID: the requests whose answer is yet to come, and the connections that are replayed and still open. */
   readonly #unanswered = new Map<string | undefined, [place: string, resource: string]>();
   readonly #open = new Set<string | undefined>();
@@ -51,7 +51,7 @@ export class Replay {
   constructor(parts: Parts, report: (result: ManifestResult) => void) {
     const { cluster, reviewer, settings } = (this.#parts = parts);
     this.#report = report;
-    const lookedUp = new Set([...SETTING, ...reviewer.caches.map(groupKind)]);
+    const lookedUp = new Set([...PREREQUISITE_KINDS, ...reviewer.caches.map(groupKind)]);
     const records = reviewer.bindings.map(({ record }) => record);
     this.#workloads = (settings.podTemplates ?? "off") === "off" ? [] : workloadsJudgedBy(records);
     const ruled = [...records.map(({ kind }) => kind), ...this.#workloads];
@@ -73,11 +73,11 @@ export class Replay {
       }
     }
     for (const [place, resource] of this.#unanswered.values())
-      this.#passedOver.add("noResponse", place, resource);
+      this.#skipped.add("noResponse", place, resource);
     // Otherwise a log at the level Metadata would pass any module.
-    if (this.#replayed === 0 && this.#passedOver.has("noBody"))
+    if (this.#replayed === 0 && this.#skipped.has("noBody"))
       this.problems.push({ file, message: "No request could be replayed, since the log has no bodies." });
-    return this.#passedOver.notes;
+    return this.#skipped.notes;
   }
 
   async #review({ request: recorded, response }: RecordedReview, place: Place): Promise<void> {
@@ -103,7 +103,7 @@ export class Replay {
     else if (this.#open.delete(auditID)) return;
 
     const outcome = await this.#replay(event, operation, place);
-    if (typeof outcome === "string") this.#passedOver.add(outcome, where, resource);
+    if (typeof outcome === "string") this.#skipped.add(outcome, where, resource);
     this.#seen.follow(event, typeof outcome === "string" ? undefined : outcome);
   }
 
@@ -112,7 +112,7 @@ export class Replay {
     event: AuditEvent,
     operation: Operation,
     place: Place,
-  ): Promise<KubeObject | Reason | undefined> {
+  ): Promise<KubeObject | SkipReason | undefined> {
     const {
       apiGroup: group = "",
       apiVersion: version = "",

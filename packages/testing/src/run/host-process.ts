@@ -20,7 +20,7 @@ const READY_MESSAGES: unknown[] = [
 const READY_TIMEOUT_MS = 120_000;
 /** A pod's grace period. */
 const STOP_LIMIT_MS = 30_000;
-const LAST_WORDS = 8;
+const QUOTED_LOG_LINES = 8;
 /** Ends the host when the test process does, however that ends. */
 const TETHER = "data:text/javascript,process.once('disconnect',()=>process.exit(1));process.channel?.unref()";
 
@@ -32,8 +32,8 @@ export function startHostProcess(
   logs: LogEntry[],
   flags: string[] = [],
 ): HostProcess {
-  const manifest = createRequire(import.meta.url).resolve(`@pepr/${program}/package.json`);
-  const args = ["--import", TETHER, join(dirname(manifest), "standalone/main.cjs"), directory, ...flags];
+  const packageJson = createRequire(import.meta.url).resolve(`@pepr/${program}/package.json`);
+  const args = ["--import", TETHER, join(dirname(packageJson), "standalone/main.cjs"), directory, ...flags];
   const child = spawn(process.execPath, args, { env, stdio: ["ignore", "pipe", "pipe", "ipc"] });
   const host = new HostChild(child, STOP_LIMIT_MS);
 
@@ -45,7 +45,7 @@ export function startHostProcess(
       createInterface({ input }).on("line", line => {
         const entry = parseEntry(line);
         logs.push(entry);
-        lastLines = [...lastLines, line].slice(-LAST_WORDS);
+        lastLines = [...lastLines, line].slice(-QUOTED_LOG_LINES);
         if (READY_MESSAGES.includes(entry.msg)) resolve(entry.port as number);
       });
     }

@@ -1,7 +1,7 @@
 import { checkReachability, type ClusterClient } from "@pepr/runtime";
 import { bindingLabel, type Registry } from "@pepr/sdk/host";
-import { troubleOf } from "../../deploy/pods.js";
-import { counted } from "../../report/counted.js";
+import { podProblemOf } from "../../deploy/pods.js";
+import { counted } from "../../terminal/counted.js";
 import { ok, problem, unchecked, type Finding } from "../finding.js";
 import type { InstalledModule } from "../installed-module.js";
 import { parseSample } from "../metric-sample.js";
@@ -44,7 +44,7 @@ async function askAdmissionPod(module: InstalledModule): Promise<Finding[]> {
     return [unchecked(message, "Take the module over with pepr deploy.")];
   }
   if (!(await module.deployment("admission"))) return [];
-  const pod = (await module.pods("admission")).find(one => !troubleOf(one));
+  const pod = (await module.pods("admission")).find(one => !podProblemOf(one));
   const answer = pod && (await module.ask(pod, "/metrics"));
   if (!answer?.isReached || answer.code !== 200) {
     const message = "Cannot check the bindings: no Secret holds the module, and no admission pod answers.";

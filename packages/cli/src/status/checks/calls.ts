@@ -1,5 +1,5 @@
 import { pause, type ClusterClient } from "@pepr/runtime";
-import { counted } from "../../report/counted.js";
+import { counted } from "../../terminal/counted.js";
 import { ok, problem, warning } from "../finding.js";
 import { parseSample } from "../metric-sample.js";
 import type { Check } from "./check.js";

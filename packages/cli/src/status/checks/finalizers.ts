@@ -3,7 +3,7 @@ import type { FinalizedKind, Held } from "@pepr/runtime";
 import { hasFinished, holdersOf, type Registry } from "@pepr/sdk/host";
 import { recordedKinds } from "../../deploy/held-objects.js";
 import { resourceOf } from "../../deploy/objects.js";
-import { counted } from "../../report/counted.js";
+import { counted } from "../../terminal/counted.js";
 import { describeDuration, MINUTE_MS } from "../duration.js";
 import { ok, orUnchecked, problem, warning, type Finding } from "../finding.js";
 import type { InstalledModule } from "../installed-module.js";

@@ -1,7 +1,7 @@
 import { POD_ROLES, type PodRole } from "@pepr/manifests";
 import { namesOf } from "@pepr/sdk/host";
 import { hostStatus, type Pod } from "../../deploy/pods.js";
-import { counted } from "../../report/counted.js";
+import { counted } from "../../terminal/counted.js";
 import { explainCallFailure } from "../call-failure.js";
 import { ok, problem, unchecked, warning, type Finding } from "../finding.js";
 import type { InstalledModule } from "../installed-module.js";

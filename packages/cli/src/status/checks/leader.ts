@@ -1,6 +1,6 @@
 import { LEASES, pause, type Lease } from "@pepr/runtime";
 import { SYSTEM_NAMESPACE } from "@pepr/sdk/host";
-import { troubleOf } from "../../deploy/pods.js";
+import { podProblemOf } from "../../deploy/pods.js";
 import { describeDuration } from "../duration.js";
 import { ok, problem } from "../finding.js";
 import type { Check } from "./check.js";
@@ -28,7 +28,7 @@ export const leader: Check = {
         Math.abs(ageOf(lease)) < (lease.leaseDurationSeconds ?? 0) * 1000);
 
     let lease = first;
-    const mayChange = !isHeld(lease) && (await module.pods("watcher")).some(pod => !troubleOf(pod));
+    const mayChange = !isHeld(lease) && (await module.pods("watcher")).some(pod => !podProblemOf(pod));
     const deadline = performance.now() + PATIENCE_MS;
     while (mayChange && !isHeld(lease) && performance.now() < deadline)
       lease = await pause(POLL_MS).then(read);

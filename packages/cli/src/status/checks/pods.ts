@@ -1,7 +1,7 @@
 import { neededRoles, POD_ROLES, type PodRole } from "@pepr/manifests";
-import { evidenceOf, hostStatus, troubleOf, type Pod } from "../../deploy/pods.js";
+import { evidenceOf, hostStatus, podProblemOf, type Pod } from "../../deploy/pods.js";
 import type { Deployment } from "../../deploy/rollout.js";
-import { counted } from "../../report/counted.js";
+import { counted } from "../../terminal/counted.js";
 import { describeDuration, HOUR_MS, MINUTE_MS } from "../duration.js";
 import { ok, orUnchecked, problem, warning, type Finding } from "../finding.js";
 import type { InstalledModule } from "../installed-module.js";
@@ -60,7 +60,7 @@ async function checkDeployment(
     return [problem(`${metadata.name} is scaled to 0.`, `Run ${scale}`)];
   }
   const all = await module.pods(role);
-  const ready = all.filter(pod => !troubleOf(pod)).length;
+  const ready = all.filter(pod => !podProblemOf(pod)).length;
   const ofPods = (await Promise.all(all.map(pod => checkPod(module, pod)))).flat();
   const count = `${metadata.name} has ${ready} of ${counted(spec.replicas, "pod")} ready.`;
   const describe = `See ${module.kubectl("describe", target)}`;
@@ -77,7 +77,7 @@ async function checkDeployment(
 async function checkPod(module: InstalledModule, pod: Pod): Promise<Finding[]> {
   const { name, creationTimestamp } = pod.metadata;
   const now = module.cluster.clock.now();
-  const trouble = troubleOf(pod);
+  const trouble = podProblemOf(pod);
   const crash = hostStatus(pod)?.lastState.terminated;
   if (!trouble) {
     const age = now - Date.parse(crash?.finishedAt ?? "");

@@ -11,7 +11,7 @@ import { decodeCustom } from "./custom-resources.js";
 import { decode, withApiTypes, type Remarks } from "./decode.js";
 import { fillDefaults } from "./defaults.js";
 import { taintNewNode } from "./node-taint.js";
-import { unimitatedInfluence } from "./plugins.js";
+import { unimitatedInfluence } from "./unimitated-plugins.js";
 import { prepareForCreation, prepareForUpdate } from "./storage.js";
 
 const MAX_LISTED = 5;

@@ -5,7 +5,7 @@ import { describeReason } from "./report.js";
 const SUFFICIENT = { exact: ["exact"], partial: ["exact", "partial"] };
 
 /** Throws if a rule with the option `compile` does not compile as well as it asks. */
-export function checkDemands({ registry, compilation, compilerFailure }: CompiledModule): void {
+export function checkRequiredGrades({ registry, compilation, compilerFailure }: CompiledModule): void {
   const problems = registry.capabilities
     .flatMap(({ bindings }) => bindings)
     .flatMap(({ id, key, validate }) => {

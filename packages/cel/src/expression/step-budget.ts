@@ -10,7 +10,7 @@ const MAX_FOR_A_MODULE = 10_000_000;
 let leftForModule = MAX_FOR_A_MODULE;
 let leftForJob = Infinity;
 
-export function startModule(): void {
+export function resetModuleBudget(): void {
   leftForModule = MAX_FOR_A_MODULE;
 }
 

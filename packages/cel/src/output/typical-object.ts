@@ -5,7 +5,7 @@ import { simplify } from "../expression/simplify.js";
 import { textAt } from "./filters.js";
 
 /** Whether a test holds for any object with a name, a spec and a container. Such a condition spares no call. */
-export function holdsForAnyUsualObject(test: Expr): boolean {
+export function holdsForAnyTypicalObject(test: Expr): boolean {
   const object = root("object");
   const named = (holder: Expr, key: string): Expr[] => [
     has(select(holder, key)),

@@ -45,7 +45,7 @@ interface Input {
 }
 
 /** The kinds that bear on the admission of others, in the order in which a cluster needs them. */
-export const SETTING = [
+export const PREREQUISITE_KINDS = [
   "Namespace",
   CRD,
   "ServiceAccount",
@@ -57,10 +57,10 @@ export const SETTING = [
 ];
 
 const kindOf = (object: KubeObject): string => groupKind(typeOf(object));
-const rankOf = (object: KubeObject): number => SETTING.indexOf(kindOf(object));
+const rankOf = (object: KubeObject): number => PREREQUISITE_KINDS.indexOf(kindOf(object));
 
 /** Sends manifests to an API server as if all were applied together. */
-export class Trial {
+export class ManifestRunner {
   readonly problems: InputProblem[] = [];
   readonly #parts: Parts;
   readonly #input: Input;
@@ -81,10 +81,12 @@ export class Trial {
   /** Reports the results in the order of the manifests. */
   async run(manifests: Iterable<Manifest>, report: (result: ManifestResult) => void): Promise<void> {
     const { cluster, server } = this.#parts;
-    const setting = await this.#fillCluster(manifests);
+    const prerequisites = await this.#fillCluster(manifests);
     // These go first, since other objects meet a Namespace as the module has mutated it.
     const early = new Map<number, ManifestResult[]>();
-    for (const [position, manifest] of setting.sort(([, a], [, b]) => rankOf(a.object) - rankOf(b.object))) {
+    for (const [position, manifest] of prerequisites.sort(
+      ([, a], [, b]) => rankOf(a.object) - rankOf(b.object),
+    )) {
       const results = await this.#try(manifest);
       early.set(position, results);
       if (!results[0]) continue;
@@ -100,16 +102,17 @@ export class Trial {
   async #fillCluster(manifests: Iterable<Manifest>): Promise<[number, Manifest][]> {
     const { cluster, reviewer, imitation, server } = this.#parts;
     const { cached = [], old = [] } = this.#input;
-    const setting: [number, Manifest][] = [];
+    const prerequisites: [number, Manifest][] = [];
     const stored: KubeObject[] = [];
     for (const objects of [cached, old])
       for (const object of objects) if (rankOf(object) >= 0) stored.push(object);
     let position = 0;
     for (const manifest of manifests) {
-      if (rankOf(manifest.object) >= 0) setting.push([position, manifest]);
+      if (rankOf(manifest.object) >= 0) prerequisites.push([position, manifest]);
       position++;
     }
-    for (const object of [...stored, ...setting.map(([, { object }]) => object)]) cluster.kinds.learn(object);
+    for (const object of [...stored, ...prerequisites.map(([, { object }]) => object)])
+      cluster.kinds.learn(object);
 
     const cachedKinds = new Set(reviewer.caches.map(({ kind }) => kind));
     const keep = (object: KubeObject): void => {
@@ -121,10 +124,11 @@ export class Trial {
       keep(object);
       if (object.metadata?.name) this.#old.set(this.#addressOf(object), Buffer.from(JSON.stringify(object)));
     }
-    for (const { object } of cachedKinds.size > 0 ? manifests : setting.map(([, one]) => one)) keep(object);
+    for (const { object } of cachedKinds.size > 0 ? manifests : prerequisites.map(([, one]) => one))
+      keep(object);
     for (const object of stored.sort((a, b) => rankOf(a) - rankOf(b)))
       await server.store(cluster.place(object));
-    return setting;
+    return prerequisites;
   }
 
   async #try(manifest: Manifest): Promise<ManifestResult[]> {

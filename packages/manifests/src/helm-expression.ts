@@ -48,7 +48,7 @@ export function valuesAt<T extends object>(path: string, values: T): Expressions
 
 /** A field of a map that may be missing itself, as a new value is under `helm upgrade --reuse-values`. */
 export function fieldOf(map: Expression, key: string): Expression {
-  const fields = either(map, {});
+  const fields = withDefault(map, {});
   const value = Object.hasOwn(fields.value as object, key)
     ? (fields.value as Record<string, unknown>)[key]
     : "";
@@ -84,7 +84,7 @@ export function choose(condition: Expression, then: unknown, otherwise: unknown)
   return new Expression(evaluate(isEmpty(condition.value) ? otherwise : then), template);
 }
 
-export function either(first: Expression, second: unknown): Expression {
+export function withDefault(first: Expression, second: unknown): Expression {
   return new Expression(evaluate(isEmpty(first.value) ? second : first), call("default", second, first));
 }
 
@@ -109,13 +109,13 @@ export function not(condition: Expression): Expression {
 
 export function concat(...lists: (unknown[] | Expression)[]): Expression<unknown[]> {
   // Helm turns a value that is set to null into nil.
-  const safe = lists.map(list => (list instanceof Expression ? either(list, []) : list));
+  const safe = lists.map(list => (list instanceof Expression ? withDefault(list, []) : list));
   return new Expression((evaluate(safe) as unknown[][]).flat(), call("concat", ...safe));
 }
 
 /** Of two maps with the same key, the earlier wins. */
 export function merge(...maps: (object | Expression)[]): Expression {
-  const safe = maps.map(map => (map instanceof Expression ? either(map, {}) : map));
+  const safe = maps.map(map => (map instanceof Expression ? withDefault(map, {}) : map));
   return new Expression(
     Object.assign({}, ...(evaluate(safe) as object[]).reverse()),
     call("merge", {}, ...safe),

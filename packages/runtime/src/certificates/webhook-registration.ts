@@ -19,7 +19,7 @@ export const WEBHOOK_CONFIGURATIONS = ["MutatingWebhookConfiguration", "Validati
 );
 
 /** The two fields by which a module's webhook configurations reach its pods: `caBundle` and the path. */
-export class Registration {
+export class WebhookRegistration {
   readonly informers: Informer<Configuration>[];
   readonly #client: ClusterClient;
   readonly #name: string;

@@ -1,4 +1,4 @@
-const SUBSTITUTES: Record<string, string> = {
+const ALTERNATIVES: Record<string, string> = {
   pop: "Use at(-1).",
   shift: "Use at(0).",
   substring: "Use slice.",
@@ -15,8 +15,8 @@ const SUBSTITUTES: Record<string, string> = {
 };
 
 /** What to write in place of a method that the compiler does not know. */
-export function substituteFor(method: string): string {
-  return Object.hasOwn(SUBSTITUTES, method)
-    ? SUBSTITUTES[method]!
+export function alternativeTo(method: string): string {
+  return Object.hasOwn(ALTERNATIVES, method)
+    ? ALTERNATIVES[method]!
     : "Use one of the methods that the docs list.";
 }

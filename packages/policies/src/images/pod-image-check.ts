@@ -2,7 +2,7 @@ import type { ImageReference } from "@pepr/sdk";
 import type { Inspector } from "./inspector.js";
 import { ImageProblem } from "./problem.js";
 import type { SecretName } from "./pull-secrets.js";
-import type { ImageUse } from "./uses.js";
+import type { ImageUse } from "./pod-images.js";
 
 export interface Finding extends ImageUse {
   problem: Error;
@@ -13,7 +13,7 @@ const MAX_IMAGES = 32;
 const MAX_SECRETS = 32;
 
 /** Looks at all of one Pod's images at once. */
-export class Survey {
+export class PodImageCheck {
   readonly #inspector: Inspector;
   readonly #secrets: SecretName[];
   readonly #toInspect: (ImageUse & { parts: ImageReference })[] = [];

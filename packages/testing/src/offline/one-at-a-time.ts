@@ -1,7 +1,7 @@
 let previous: Promise<unknown> = Promise.resolve();
 
 /** The handles and KUBECONFIG belong to the whole process, so the tests that set them take turns. */
-export function inTurn<T>(work: () => Promise<T>): Promise<T> {
+export function oneAtATime<T>(work: () => Promise<T>): Promise<T> {
   const result = previous.then(work);
   previous = result.catch(() => {});
   return result;

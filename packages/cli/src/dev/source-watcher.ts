@@ -6,7 +6,7 @@ const SETTLE_MS = 30;
 const SOURCE_FILE = /\.([cm]?[jt]sx?|json)$/;
 
 /** Notices changes to a module's source. It watches folders, because editors save by replacing a file. */
-export class Edits {
+export class SourceWatcher {
   readonly #directory: string;
   readonly #watchers = new Map<string, FSWatcher>();
   #inputs = new Set<string>();

@@ -37,7 +37,7 @@ export class Visits {
   }
 }
 
-export class Uses {
+export class ReadOnlyUses {
   readonly #bundle: Bundle;
   readonly #ownMethods: readonly string[];
   readonly #visits = new Visits();

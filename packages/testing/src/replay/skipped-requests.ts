@@ -1,9 +1,9 @@
-import type { Lack } from "./event-requests.js";
+import type { MissingDetail } from "./event-requests.js";
 import type { NoVerdict } from "./recorded-verdict.js";
 
-export type Reason = Lack | NoVerdict | "noRule" | "noOldObject" | "noResponse";
+export type SkipReason = MissingDetail | NoVerdict | "noRule" | "noOldObject" | "noResponse";
 
-const WHY: Record<Reason, string> = {
+const WHY: Record<SkipReason, string> = {
   noBody: "logged without a body. Log these at the level RequestResponse",
   noPatchResult:
     "patches whose result the log does not have. It has that for allowed ones, at the level RequestResponse",
@@ -18,17 +18,17 @@ const WHY: Record<Reason, string> = {
 const MAX_RESOURCES = 5;
 
 /** Counts the logged requests that are not replayed. */
-export class PassedOver {
-  readonly #byReason = new Map<Reason, { count: number; first: string; resources: Set<string> }>();
+export class SkippedRequests {
+  readonly #byReason = new Map<SkipReason, { count: number; first: string; resources: Set<string> }>();
 
-  add(reason: Reason, place: string, resource: string): void {
+  add(reason: SkipReason, place: string, resource: string): void {
     const entry = this.#byReason.get(reason) ?? { count: 0, first: place, resources: new Set() };
     entry.count++;
     if (entry.resources.size <= MAX_RESOURCES) entry.resources.add(resource);
     this.#byReason.set(reason, entry);
   }
 
-  has(reason: Reason): boolean {
+  has(reason: SkipReason): boolean {
     return this.#byReason.has(reason);
   }
 

@@ -2,12 +2,12 @@
 import type * as Js from "estree";
 import { not } from "../expression/build.js";
 import { keyOf, type Variable } from "../parse/bundle.js";
-import { orNothing } from "./captured.js";
+import { orNullish } from "./captured.js";
 import { isUndefined, nullish } from "./coercion.js";
 import { itemAt, iterable, newList } from "./lists.js";
 import { assign, segmentsOf } from "./loops.js";
 import { member, withoutKeys } from "./members.js";
-import { freshAbout } from "./operators.js";
+import { unknownLike } from "./operators.js";
 import type { Run } from "./run.js";
 import { constant, narrowed, type Cell, type Scope, type Value } from "./values.js";
 
@@ -20,7 +20,7 @@ export function innerScope(outer: Scope): Scope {
 }
 
 export function declare(run: Run, scope: Scope, variable: Variable, value: Value): void {
-  scope.cells.set(variable, { value, born: { steps: run.steps } });
+  scope.cells.set(variable, { value, createdAt: { steps: run.steps } });
 }
 
 export function bind(
@@ -88,11 +88,11 @@ function bindItems(
   for (const [index, element] of pattern.elements.entries()) {
     if (!element) continue;
     const part = run.cases(value, leaf => {
-      if (leaf.type === "changing") {
-        const term = freshAbout(run, leaf.term);
-        const state: Value = { type: "changing", term, isFromCluster: leaf.isFromCluster };
+      if (leaf.type === "mutable") {
+        const term = unknownLike(run, leaf.term);
+        const state: Value = { type: "mutable", term, isFromCluster: leaf.isFromCluster };
         // An entry of a Map has both its parts, but a list may be too short.
-        return leaf.isItem ? state : orNothing(term, state);
+        return leaf.isItem ? state : orNullish(term, state);
       }
       const list = iterable(run, leaf);
       if (element.type !== "RestElement") return itemAt(run, list, index);

@@ -3,22 +3,22 @@ import { about } from "../expression/build.js";
 import type { Expr } from "../expression/nodes.js";
 import { textOf } from "../evaluate/coercion.js";
 import { unknownItems } from "../evaluate/lists.js";
-import { freshAbout, isText } from "../evaluate/operators.js";
+import { unknownLike, isText } from "../evaluate/operators.js";
 import type { Run } from "../evaluate/run.js";
-import { boolean, choose, UNDEFINED, type Changing, type Value } from "../evaluate/values.js";
+import { boolean, choose, UNDEFINED, type Mutable, type Value } from "../evaluate/values.js";
 import { VISITING } from "./lists.js";
 
-type Method = (run: Run, state: Changing, args: Value[]) => Value;
+type Method = (run: Run, state: Mutable, args: Value[]) => Value;
 
-const anything: Method = (run, { term }) => ({ type: "changing", term: freshAbout(run, term) });
-const test: Method = (run, { term }) => boolean(freshAbout(run, term));
+const anything: Method = (run, { term }) => ({ type: "mutable", term: unknownLike(run, term) });
+const test: Method = (run, { term }) => boolean(unknownLike(run, term));
 /** These turn their argument into text, which can fail. */
 const testOfText: Method = (run, state, args) => (
   args.forEach(arg => textOf(run, arg)),
   test(run, state, args)
 );
 
-export const CHANGING_METHODS: Record<string, Method> = {
+export const MUTABLE_METHODS: Record<string, Method> = {
   ...Object.fromEntries(
     Object.entries(VISITING).map(([name, method]): [string, Method] => [
       name,
@@ -48,13 +48,13 @@ export const CHANGING_METHODS: Record<string, Method> = {
 /** What is under a key may be missing, whatever the types say. */
 export function lookUp(run: Run, state: Expr, key: Value, missing: Value): Value {
   return withEntry(run, state, key, term =>
-    choose(about(term, "is there"), { type: "changing", term }, missing),
+    choose(about(term, "is there"), { type: "mutable", term }, missing),
   );
 }
 
 /** The same key gives the same entry, so that `has` can guard a `get`. */
 function withEntry(run: Run, state: Expr, key: Value, use: (entry: Expr) => Value): Value {
   return run.cases(key, leaf =>
-    use(isText(leaf) ? about(state, "entry", textOf(run, leaf)) : freshAbout(run, state)),
+    use(isText(leaf) ? about(state, "entry", textOf(run, leaf)) : unknownLike(run, state)),
   );
 }

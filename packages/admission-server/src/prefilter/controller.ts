@@ -41,20 +41,20 @@ const PODS: Resource = { group: "", version: "v1", kind: "Pod", plural: "pods" }
 const WRITER = { fieldManager: "pepr-prefilter" };
 const RECHECK_MS = 60_000;
 /** A pod that cannot list its peers must still become ready. */
-const PODS_PATIENCE_MS = 5000;
+const PODS_SYNC_TIMEOUT_MS = 5000;
 
 /** With the prefilter off, a pod that follows its webhooks anyway still takes off one that an earlier pod left. */
-export function keepPrefilter(host: Host, module: LoadedModule, { prefilter }: ModuleSettings): void {
+export function startPrefilter(host: Host, module: LoadedModule, { prefilter }: ModuleSettings): void {
   const { cluster, informers, role, settings } = host;
   if (role !== "admission" || !cluster || !informers || !(prefilter || settings.certificateSecret)) return;
   // A hook must see every request.
   const { beforeHook, afterHook } = module.definition.options;
   const isOn = prefilter && !beforeHook && !afterHook;
   const conditions = isOn ? new Conditions(host.registry.prefilter ?? [], module.bindings) : undefined;
-  void new PrefilterKeeper({ ...host, cluster, informers }, conditions).run();
+  void new PrefilterController({ ...host, cluster, informers }, conditions).run();
 }
 
-class PrefilterKeeper {
+class PrefilterController {
   readonly #host: Host & { cluster: ClusterClient };
   readonly #conditions: Conditions | undefined;
   readonly #configurations: Informer<Configuration>[];
@@ -87,10 +87,10 @@ class PrefilterKeeper {
       () => this.#problem ?? this.#configurations.find(one => one.lastError)?.lastError?.message,
     );
     readiness.report("prefilter", () => this.#problem ?? this.#pods?.lastError?.message);
-    const doubted = host.registry.prefilter ? (conditions?.doubted ?? []) : [];
-    if (doubted.length > 0)
+    const mismatched = host.registry.prefilter ? (conditions?.mismatched ?? []) : [];
+    if (mismatched.length > 0)
       Log.warn(
-        { bindings: doubted.map(({ record }) => bindingLabel(record)) },
+        { bindings: mismatched.map(({ record }) => bindingLabel(record)) },
         "These bindings differ from the build's, so the prefilter sends all requests for their kinds",
       );
   }
@@ -99,7 +99,7 @@ class PrefilterKeeper {
     const { signal } = this.#host.shutdown;
     await Promise.all(this.#configurations.map(({ synced }) => synced));
     // Until then this pod does not know its own version, and would remove a peer's condition, which the peer puts back.
-    if (this.#pods) await Promise.race([this.#pods.synced, pause(PODS_PATIENCE_MS, signal)]);
+    if (this.#pods) await Promise.race([this.#pods.synced, pause(PODS_SYNC_TIMEOUT_MS, signal)]);
     for (const informer of [...this.#configurations, this.#pods])
       informer?.subscribe(() => this.#changed.abort());
     void this.#pods?.synced.then(() => this.#changed.abort());
