@@ -2,7 +2,7 @@ import { generateKeyPairSync, randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { cp, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { get } from "node:https";
-import { tmpdir } from "node:os";
+import { tmpdir, totalmem } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { apiServerFlags, etcdFlags, etcdUrl, stateFiles, versionFlags } from "./flags.js";
@@ -54,6 +54,8 @@ const PROBE_TIMEOUT_MS = 5_000;
 const PROBE_INTERVAL_MS = 100;
 const PORT_ATTEMPTS = 3;
 const CONTEXT = "pepr-local";
+/** Collecting less often saves a quarter of the API server's start, for 100 MiB. The limit is for large data. */
+const GO_COLLECTOR = { GOGC: "400", GOMEMLIMIT: `${Math.floor(totalmem() / 2)}B` };
 
 /**
  * Starts etcd and kube-apiserver on loopback, and resolves when they serve.
@@ -133,7 +135,11 @@ class LocalControlPlane implements ControlPlane {
     if (this.#stopped) throw new Error("The control plane has been stopped.");
     if (!this.#apiServer?.running) {
       const flags = apiServerFlags(this.directory, this.#ports, this.#extraFlags);
-      this.#apiServer = spawnTethered([this.programs.apiServer, ...flags], this.#files.apiServerLog, {});
+      this.#apiServer = spawnTethered(
+        [this.programs.apiServer, ...flags],
+        this.#files.apiServerLog,
+        GO_COLLECTOR,
+      );
     }
     const { etcdLog, apiServerLog } = this.#files;
     const deadline = performance.now() + READY_TIMEOUT_MS;
