@@ -1,7 +1,19 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { LongestFirst } from "./test/support/sequencer.js";
 
 const fromRoot = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+
+/** These are over a thousand files, which each test file would load anew. Vite bundles them once. */
+const PRE_BUNDLED = [
+  "@kubernetes/client-node",
+  "kubernetes-fluent-client",
+  ...["fetch", "helpers", "kinds", "fluent/index", "fluent/shared-types", "fluent/utils", "fluent/watch"].map(
+    file => `kubernetes-fluent-client/dist/${file}.js`,
+  ),
+  "ramda",
+  "undici",
+];
 
 export default defineConfig({
   resolve: {
@@ -23,5 +35,16 @@ export default defineConfig({
     hookTimeout: 180_000,
     expect: { poll: { timeout: 60_000, interval: 25 } },
     maxWorkers: 3,
+    sequence: { sequencer: LongestFirst },
+    deps: {
+      optimizer: {
+        ssr: {
+          enabled: true,
+          include: PRE_BUNDLED,
+          // Kinds are looked up by class name, and comments are two thirds of the text.
+          esbuildOptions: { keepNames: true, minifyWhitespace: true, lineLimit: 200 },
+        },
+      },
+    },
   },
 });

@@ -54,9 +54,11 @@ export class Running {
   constructor(command: string, args: string[], { cwd, env }: ProcessOptions = {}) {
     // No test may reach the developer's own cluster.
     const noCluster = { KUBECONFIG: join(temporaryFolder(), "none"), KUBERNETES_SERVICE_HOST: undefined };
+    // Node takes longer to read a system's certificates than to start, and only installs leave this machine.
+    const unset = { FORCE_COLOR: undefined, NODE_EXTRA_CA_CERTS: undefined };
     this.child = spawn(command, args, {
       cwd,
-      env: { ...process.env, FORCE_COLOR: undefined, ...noCluster, ...env },
+      env: { ...process.env, ...unset, ...noCluster, ...env },
     });
     this.child.stdout!.setEncoding("utf8").on("data", text => (this.stdout += text));
     this.child.stderr!.setEncoding("utf8").on("data", text => (this.stderr += text));

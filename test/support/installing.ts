@@ -23,6 +23,7 @@ export const userEnv = {
     .PATH!.split(":")
     .filter(folder => !folder.includes("node_modules"))
     .join(":"),
+  NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS,
   NO_COLOR: "1",
   npm_config_audit: "false",
   npm_config_prefer_offline: "true",
