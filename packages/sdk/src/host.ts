@@ -17,7 +17,6 @@ export {
 } from "./handles/cache-record.js";
 export type { CacheIndex, CacheSource } from "./handles/cache.js";
 export { runAsCall, type CallContext } from "./handles/call-context.js";
-export { currentSpan, currentTracer } from "./handles/current-span.js";
 export { asDryRun, isDryRun } from "./handles/dry-run.js";
 export { failureFields, failureMessage } from "./handles/failure.js";
 export * from "./connection/index.js";
@@ -27,6 +26,7 @@ export { MemoryStore } from "./handles/memory-store.js";
 export { addStandardMetrics, type MetricsBackend, type MetricType } from "./handles/metrics-backend.js";
 export { asRehearsal } from "./handles/rehearsal.js";
 export type { StoreArea } from "./handles/store.js";
+export { bindTracer, currentSpan, currentTracer } from "./handles/tracer.js";
 export type { Span, SpanAttributes, SpanStart, Tracer } from "./handles/tracer.js";
 export { conversionsOf, convertedCrdNames, Converter } from "./custom/converter.js";
 export type { ModuleDefinition } from "./definition.js";

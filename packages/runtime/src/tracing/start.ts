@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
 import { Log } from "@pepr/sdk";
-import { bindHost } from "@pepr/sdk/host";
+import { bindTracer } from "@pepr/sdk/host";
 import type { Host } from "../host/host.js";
 import { readTracingSettings } from "./settings.js";
 
@@ -19,7 +19,7 @@ export async function startTracing({ name, role, shutdown }: Host): Promise<void
     "service.instance.id": hostname(),
     "pepr.role": role,
   });
-  bindHost({ tracer });
+  bindTracer(tracer);
   // The last phase, because the store's last writes end their spans in the one before.
   shutdown.add("release", flush);
   Log.info({ collector: new URL(collector.url).origin, protocol: collector.protocol }, "Tracing is on");

@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import http, { type Agent, type ClientRequest, type OutgoingHttpHeaders } from "node:http";
 import https from "node:https";
 import { connect, createSecureContext, type SecureContext } from "node:tls";
-import { currentSpan } from "../handles/current-span.js";
+import { currentSpan } from "../handles/tracer.js";
 import type { Access } from "./credentials.js";
 import { hostOf } from "./proxy-choice.js";
 import { traceRequest } from "./request-span.js";

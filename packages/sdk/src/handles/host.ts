@@ -6,7 +6,6 @@ import type { CacheRecord } from "../registry/records.js";
 import type { CacheSource } from "./cache.js";
 import type { MetricsBackend } from "./metrics-backend.js";
 import type { PeprStore, StoreArea } from "./store.js";
-import type { Tracer } from "./tracer.js";
 
 /** What the program that loaded a module does for it. Each part that is missing works in memory. */
 export interface HostBindings {
@@ -21,7 +20,6 @@ export interface HostBindings {
   /** Called on every `K8s` call. With none, the call reads the kubeconfig itself. */
   dispatcher?: () => FluentDispatcher | undefined;
   metrics?: MetricsBackend;
-  tracer?: Tracer;
   /** Receives each JSON log line, newline included. */
   writeLog?: (line: string) => void;
   /** Whether the running code works for a dry-run request. */

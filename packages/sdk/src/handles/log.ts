@@ -1,7 +1,7 @@
 import { pino, stdTimeFunctions, type Logger } from "pino";
 import { currentCall, type CallContext } from "./call-context.js";
-import { currentSpan } from "./current-span.js";
 import { currentHost, sharedState } from "./host.js";
+import { currentSpan } from "./tracer.js";
 
 export const LOG_LEVELS = ["trace", "debug", "info", "warn", "error", "fatal", "silent"] as const;
 

@@ -34,3 +34,21 @@ export interface Tracer {
   start(start: SpanStart, headers?: Record<string, string | string[] | undefined>): Span;
   current(): Span | undefined;
 }
+
+// Shared by all copies of the SDK. It is not among the host's bindings, whose types import the code that uses it.
+const key = Symbol.for("pepr.tracing.v1");
+const shared = ((globalThis as { [key]?: { tracer: Tracer | undefined } })[key] ??= { tracer: undefined });
+
+export function bindTracer(tracer: Tracer): void {
+  shared.tracer = tracer;
+}
+
+/** Undefined while tracing is off. */
+export function currentTracer(): Tracer | undefined {
+  return shared.tracer;
+}
+
+/** The span that the running code works for. */
+export function currentSpan(): Span | undefined {
+  return shared.tracer?.current();
+}
