@@ -9,7 +9,10 @@ interface ReviewerOptions extends Omit<EngineOptions, "settings" | "enforcement"
   clock?: EngineOptions["clock"];
 }
 
-/** An `Engine` that takes its modes and exceptions from the module's settings. */
+/**
+ * An `Engine` that takes its modes and exceptions from the module's settings. No host uses it; it stays because
+ * a release exported it.
+ */
 export class Reviewer extends Engine {
   constructor(options: ReviewerOptions) {
     const enforcement = new ModuleEnforcement(options.settings, options.bindings);

@@ -7,8 +7,9 @@ import { resetModuleBudget } from "./expression/step-budget.js";
 import type { Obstacle } from "./expression/nodes.js";
 import { printReadably } from "./expression/print.js";
 import { policiesOf } from "./output/policies.js";
-import { prefilterGroups, type PrefilterGroup } from "./output/prefilter.js";
-import { compileRule, type CompiledRule, type Grade } from "./output/rules.js";
+import { prefilterGroups } from "./output/prefilter.js";
+import { kindReports, type KindReport, type Reason, type RuleReport } from "./output/report.js";
+import { compileRule, type CompiledRule } from "./output/rules.js";
 import { Bundle } from "./parse/bundle.js";
 import { patchedBuiltIn } from "./parse/built-ins.js";
 
@@ -21,34 +22,6 @@ export interface CompileOptions {
   locate: (line: number, column: number) => string | undefined;
   /** Also make policies, with these settings. */
   policiesFor?: ModuleSettings;
-}
-
-/** What stopped the compiler. */
-export interface Reason {
-  place?: string;
-  construct: string;
-  advice: string;
-}
-
-export interface RuleReport {
-  id: string;
-  key: string;
-  label: string;
-  grade: Grade;
-  /** In CEL: when the callback might do more than approve. Absent if it is not compiled. */
-  cel?: string;
-  reasons: Reason[];
-  /** Why no policy has it, if policies were made. */
-  leftOut?: Reason;
-}
-
-/** The bindings that a kind's compliant writes still wait for, by their labels. */
-export interface KindReport {
-  kind: string;
-  mutations: string[];
-  validations: string[];
-  /** The validations that send only some compliant objects to the webhook. */
-  partial: string[];
 }
 
 export interface Compilation {
@@ -102,30 +75,8 @@ export function compileRules({ code, bindings, hooks, locate, policiesFor }: Com
   const isUseful = !hasHook && groups.some(({ record }) => record.condition !== "true");
   return {
     rules: [...rules.values()].map(reportOf),
-    kinds: kindsOf(groups, rules),
+    kinds: kindReports(groups, rules),
     prefilter: isUseful ? groups.map(({ record }) => record) : [],
     policies: policies?.objects ?? [],
   };
-}
-
-function kindsOf(groups: PrefilterGroup[], rules: Map<LiveBinding, CompiledRule>): KindReport[] {
-  const kinds = new Map<string, KindReport>();
-  const labelsOf = (some: LiveBinding[]): string[] => some.map(({ record }) => bindingLabel(record));
-  const is = (grade: Grade, live: LiveBinding): boolean => rules.get(live)?.grade === grade;
-  // Such a rule leaves no compliant write.
-  const deniesAll = (live: LiveBinding): boolean =>
-    is("exact", live) && rules.get(live)!.needsCallback === TRUE;
-  for (const { bindings, alwaysCalled } of groups) {
-    const { kind, subresource, action } = bindings[0]!.record;
-    const name = subresource ? `${kind.kind}/${subresource}` : kind.kind;
-    const report = kinds.get(name) ?? { kind: name, mutations: [], validations: [], partial: [] };
-    kinds.set(name, report);
-    report[action === "mutate" ? "mutations" : "validations"].push(
-      ...labelsOf(alwaysCalled.filter(live => !deniesAll(live))),
-    );
-    report.partial.push(
-      ...labelsOf(bindings.filter(live => is("partial", live) && !alwaysCalled.includes(live))),
-    );
-  }
-  return [...kinds.values()];
 }

@@ -1,3 +1,6 @@
+/** The start of any flag that takes a string. */
+export const stringFlag = { type: "string", requiresArg: true } as const;
+
 /** For a command that asks before it acts. Pass the value to `confirm`. */
 export const yesFlag = {
   yes: { alias: "y", type: "boolean", describe: "Do not ask for confirmation" },
@@ -6,8 +9,7 @@ export const yesFlag = {
 /** For a command that touches a cluster. */
 export const contextFlag = {
   context: {
-    type: "string",
-    requiresArg: true,
+    ...stringFlag,
     describe: "The kubeconfig context to use, if not the current one",
   },
 } as const;
@@ -37,8 +39,7 @@ export const entryPointFlag = {
 /** For a command that says which images the pods run. */
 export const imageFlags = {
   "image-prefix": {
-    type: "string",
-    requiresArg: true,
+    ...stringFlag,
     defaultDescription: "localhost",
     describe: "Where pepr image --push put the images",
   },

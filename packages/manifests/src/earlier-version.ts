@@ -1,14 +1,12 @@
 // Helm applies everything at once, while the pods of the earlier version go on until the new ones are ready.
 // The chart looks those pods up, and keeps what they need. With no cluster to ask, it finds none.
 
-import { resourceName, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
+import { CREDENTIALS_FIELD_MANAGER, resourceName, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
 import { Expression } from "./helm-expression.js";
 import { isOwnedByRelease } from "./helm-record.js";
 import { UUID_LABEL } from "./object.js";
 import { PORT_NAME } from "./values.js";
 
-/** The field manager with which the pods fill in the webhooks. */
-const PODS_MANAGER = "pepr-credentials";
 const WANTS_LIVE_PATH =
   '(has (.Values.secrets.apiPath | default "" | b64dec | trim) (list "" $earlier.apiPath))';
 
@@ -49,7 +47,7 @@ export const EARLIER_TEMPLATE = `{{/* As JSON: what the running pods of the modu
 {{- $live := lookup "admissionregistration.k8s.io/v1" . "" $ -}}
 {{- $podsOwnPath := false -}}
 {{- range dig "metadata" "managedFields" (list) $live -}}
-{{- if and (eq .manager "${PODS_MANAGER}") (contains "f:path" (toJson .fieldsV1)) }}{{ $podsOwnPath = true }}{{ end -}}
+{{- if and (eq .manager "${CREDENTIALS_FIELD_MANAGER}") (contains "f:path" (toJson .fieldsV1)) }}{{ $podsOwnPath = true }}{{ end -}}
 {{- end -}}
 {{- range $live.webhooks -}}
 {{- with and $isPepr .clientConfig.caBundle }}{{ $_ := set $earlier "caBundle" . }}{{ end -}}

@@ -6,7 +6,7 @@ import { isModuleCrd } from "./module-crds.js";
 import { UUID_LABEL, type Manifest } from "./object.js";
 import { withinZarfLimit, zarfName, type Release } from "./release.js";
 import { releaseValues, type Values } from "./values.js";
-import { toYaml } from "./yaml.js";
+import { toYaml, toYamlDocuments } from "./yaml.js";
 
 /** What a Zarf package installs: the YAML file or the chart. */
 export type ZarfForm = "manifest" | "chart";
@@ -49,17 +49,20 @@ export function releaseFiles(release: Release, zarf: ZarfForm = "manifest"): Fil
   };
 }
 
-/** Without the shared objects the module's file is safe to delete, so its CRDs then have a file of their own. */
+/**
+ * With `--no-shared` the module's file must be safe to `kubectl delete`, so its CRDs then go in a file of their
+ * own.
+ */
 function yamlFiles(release: Release, values: Values, objects: Manifest[]): Files {
   const crds = objects.filter(isModuleCrd);
   if (values.sharedObjects || crds.length === 0)
     return {
-      [yamlPath(release)]: header(values) + (crds.length > 0 ? CRDS_WARNING : "") + documents(objects),
+      [yamlPath(release)]: header(values) + (crds.length > 0 ? CRDS_WARNING : "") + toYamlDocuments(objects),
     };
   const crdsHeader = "# Written by `pepr build`. Install it first, with `kubectl apply --server-side -f`.\n";
   return {
-    [crdsPath(release)]: crdsHeader + CRDS_WARNING + documents(crds),
-    [yamlPath(release)]: header(values) + documents(objects.filter(object => !isModuleCrd(object))),
+    [crdsPath(release)]: crdsHeader + CRDS_WARNING + toYamlDocuments(crds),
+    [yamlPath(release)]: header(values) + toYamlDocuments(objects.filter(object => !isModuleCrd(object))),
   };
 }
 
@@ -70,10 +73,6 @@ function header({ secrets, sharedObjects }: Values): string {
   return `# Written by \`pepr build\`. ${contents}
 # Install it with \`kubectl apply --server-side -f\`.
 ${sharedObjects ? SHARED_WARNING : ""}`;
-}
-
-function documents(objects: Manifest[]): string {
-  return objects.map(object => toYaml(object)).join("---\n");
 }
 
 function inFolder(folder: string, files: Files): Files {
@@ -109,7 +108,7 @@ function zarfManifest(release: Release, objects: Manifest[], yamls: string[]): Z
   };
   return {
     installs: { charts: [shared], manifests: manifests(file) },
-    files: { [file]: documents(own), ...inFolder(shared.localPath, sharedChart(release)) },
+    files: { [file]: toYamlDocuments(own), ...inFolder(shared.localPath, sharedChart(release)) },
   };
 }
 

@@ -75,6 +75,7 @@ export function isEmpty(value: unknown): boolean {
   return typeof value === "object" && value !== null ? Object.keys(value).length === 0 : !value;
 }
 
+/** The field that holds the result is left out if it is empty. */
 export function optional({ value, template }: Expression): Expression {
   return new Expression(value, template, true);
 }
@@ -84,6 +85,7 @@ export function choose(condition: Expression, then: unknown, otherwise: unknown)
   return new Expression(evaluate(isEmpty(condition.value) ? otherwise : then), template);
 }
 
+/** Helm's `default`: `first`, or `second` if that is empty. */
 export function withDefault(first: Expression, second: unknown): Expression {
   return new Expression(evaluate(isEmpty(first.value) ? second : first), call("default", second, first));
 }

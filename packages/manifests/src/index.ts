@@ -1,4 +1,4 @@
-export { moduleObjects, releaseWarnings } from "./blueprints.js";
+export { moduleObjects } from "./blueprints.js";
 export { exceptionObjects } from "./exception-objects.js";
 export { releaseFiles, type ZarfForm } from "./files.js";
 export * from "./images.js";
@@ -11,7 +11,8 @@ export { certificatesSecretName } from "./secrets.js";
 export { storeCrd, systemNamespace } from "./shared.js";
 export { valuesSchema, type Schema } from "./values-schema.js";
 export { isValueName, defaultValues, mergeValues, PORT_NAME, releaseValues, type Values } from "./values.js";
+export { releaseWarnings } from "./warnings.js";
 export { webhookProbe, type WebhookProbe } from "./webhook-probe.js";
 export { webhookConfigurations } from "./webhooks.js";
 export type { Webhook, WebhookConfiguration, WebhookOptions } from "./webhooks.js";
-export { toYaml } from "./yaml.js";
+export { toYaml, toYamlDocuments } from "./yaml.js";

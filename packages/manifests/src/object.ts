@@ -26,6 +26,7 @@ interface Templated<Kind> {
 /** One module's own object, and so of a kind that is pruned. */
 export type OwnedObject = Templated<OwnedKindName>;
 
+/** One object of a module, described once for both the YAML and the Helm chart. See `helm-expression.ts`. */
 export type Blueprint = {
   /** Its file in the chart, with no extension. */
   file: string;

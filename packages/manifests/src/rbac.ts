@@ -4,6 +4,7 @@ import {
   EXCEPTION_KIND,
   kindsToScan,
   namesOf,
+  NAMESPACE_KIND,
   REPORT_KINDS,
   SYSTEM_NAMESPACE,
 } from "@pepr/sdk/host";
@@ -23,7 +24,6 @@ import type { Values } from "./values.js";
 
 const RBAC = "rbac.authorization.k8s.io";
 const FOLLOW = ["list", "watch"];
-const NAMESPACES = { group: "", plural: "namespaces" };
 const EXCEPTION_RULES: PolicyRule[] = [
   { apiGroups: [EXCEPTION_KIND.group], resources: [EXCEPTION_KIND.plural], verbs: FOLLOW },
   { apiGroups: [EXCEPTION_KIND.group], resources: [`${EXCEPTION_KIND.plural}/status`], verbs: ["patch"] },
@@ -140,7 +140,7 @@ function scannerRules(registry: Registry): PolicyRule[] {
   const { module } = registry;
   const listed = [
     ...kindsToScan(bindingsOf(registry, ["validate"])),
-    ...(module.ignoreLabel ? [NAMESPACES] : []),
+    ...(module.ignoreLabel ? [NAMESPACE_KIND] : []),
   ];
   return [
     ...listed.map(({ group, plural }) => ({ apiGroups: [group], resources: [plural], verbs: FOLLOW })),

@@ -1,4 +1,4 @@
-import { isNamespaceKind, reachOf, type BindingRecord } from "@pepr/sdk/host";
+import { isNamespaceKind, NAMESPACE_NAME_LABEL, reachOf, type BindingRecord } from "@pepr/sdk/host";
 
 export interface Requirement {
   key: string;
@@ -20,9 +20,6 @@ export interface ScopedBinding {
 /** For each label that must exist, the values that it may have. No values means any. */
 type Demands = Map<string, string[]>;
 
-/** The API server sets this label of a namespace to its name. */
-export const NAME_LABEL = "kubernetes.io/metadata.name";
-
 const LABEL_VALUE = /^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$/;
 const LABEL_PREFIX = /^(?=.{1,253}\/)[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*\//;
 
@@ -38,7 +35,7 @@ function namespaceDemands({ binding, capabilityNamespaces }: ScopedBinding): Dem
   const { kind, namespaces, namespaceLabels } = reachOf(binding, capabilityNamespaces);
   // For a Namespace's subresource the API server tests the stored labels, and the matcher the incoming ones.
   const demands = labelDemands(isNamespaceKind(kind) && binding.subresource ? {} : namespaceLabels);
-  if (namespaces.length > 0) demands.set(NAME_LABEL, [...namespaces]);
+  if (namespaces.length > 0) demands.set(NAMESPACE_NAME_LABEL, [...namespaces]);
   return demands;
 }
 

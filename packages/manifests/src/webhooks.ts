@@ -1,13 +1,14 @@
 import {
   convertedCrdNames,
-  namespacesOutsideMainWebhooks,
   namesOf,
+  NAMESPACE_NAME_LABEL,
+  namespacesOutsideMainWebhooks,
   routeOf,
   SYSTEM_NAMESPACE,
 } from "@pepr/sdk/host";
 import type { ModuleSettings, Registry } from "@pepr/sdk/host";
 import { UUID_LABEL, type Manifest } from "./object.js";
-import { NAME_LABEL, type Requirement } from "./selectors.js";
+import type { Requirement } from "./selectors.js";
 import {
   routesOf,
   templateRoutes,
@@ -143,14 +144,14 @@ function webhooksOf(
 
   const additional = new Map(module.additionalWebhooks.map(entry => [entry.namespace, entry.failurePolicy]));
   const elsewhere: Requirement = {
-    key: NAME_LABEL,
+    key: NAMESPACE_NAME_LABEL,
     operator: "NotIn",
     values: namespacesOutsideMainWebhooks(module),
   };
   return [
     ...routes.map(route => webhook(route, name, elsewhere, failurePolicy)),
     ...[...additional].flatMap(([namespace, policy]) => {
-      const there: Requirement = { key: NAME_LABEL, operator: "In", values: [namespace] };
+      const there: Requirement = { key: NAMESPACE_NAME_LABEL, operator: "In", values: [namespace] };
       return routes.map(route => onlyNamespaced(webhook(route, `${name}-${namespace}`, there, policy)));
     }),
   ];

@@ -17,3 +17,8 @@ export function toYaml(value: unknown, edit?: (document: Document) => void): str
     .toString({ lineWidth: 0, doubleQuotedAsJSON: true })
     .replace(UNPRINTABLE, character => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
+
+/** Several objects as one YAML stream. */
+export function toYamlDocuments(objects: object[]): string {
+  return objects.map(object => toYaml(object)).join("---\n");
+}

@@ -43,6 +43,9 @@ interface Scopable {
   WithNamespaceLabel(key: string, value?: string): unknown;
 }
 
+/** Where a module runs. The library cannot import it from `@pepr/sdk/host`, which no host supplies to a module. */
+export const MODULE_NAMESPACE = "pepr-system";
+
 const COMMON = fields({
   name: v.optional(text()),
   mode: v.optional(oneOf(["enforce", "warn", "audit", "off"])),
@@ -76,7 +79,11 @@ export function parseOptions<T>(alias: string, schema: v.GenericSchema<unknown, 
   const { success, output, issues } = v.safeParse(schema, options);
   if (success) return output;
   const problems = issues.map(issue => `${v.getDotPath(issue) ?? "it"} ${issue.message}`);
-  throw new TypeError(`The rule ${alias} has bad options: ${problems.join("; ")}.`);
+  throw badOptions(alias, problems.join("; "));
+}
+
+export function badOptions(alias: string, problem: string): TypeError {
+  return new TypeError(`The rule ${alias} has bad options: ${problem}.`);
 }
 
 /** It is frozen so that the build can see that it never changes, and can write it into CEL. */

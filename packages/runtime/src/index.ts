@@ -1,5 +1,6 @@
 export * from "./cluster/index.js";
 export * from "./certificates/index.js";
+export { ControlLoop } from "./control-loop.js";
 export * from "./finalizers/index.js";
 export { asDryRun, failureFields, failureMessage, isDryRun } from "@pepr/sdk/host";
 export type { Host } from "./host/host.js";

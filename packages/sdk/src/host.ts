@@ -41,9 +41,18 @@ export {
   withSortedKeys,
   type JsonObject,
 } from "./objects/json.js";
-export { FINALIZER, namesOf, pluralOf, resourceName, SYSTEM_NAMESPACE } from "./objects/names.js";
+export {
+  CREDENTIALS_FIELD_MANAGER,
+  FINALIZER,
+  NAMESPACE_NAME_LABEL,
+  namesOf,
+  pluralOf,
+  resourceName,
+  SYSTEM_NAMESPACE,
+} from "./objects/names.js";
 export * from "./objects/kube-object.js";
-export { canonicalQuantity } from "./objects/quantity-text.js";
+export { IMAGE_GRAMMAR } from "./objects/image-grammar.js";
+export { canonicalQuantity, MAX_QUANTITY_LENGTH } from "./objects/quantity-text.js";
 export { isClusterScoped } from "./objects/scope.js";
 export { REPORT_KINDS, REPORT_LABEL } from "./objects/reports.js";
 export type { ParamsDefinition } from "./params/params.js";
@@ -57,15 +66,10 @@ export { DEFAULT_REPORTS } from "./registry/feature-schema.js";
 export { findConflicts } from "./registry/conflicts.js";
 export * from "./registry/describe.js";
 export { jsonSchemaOf, registryJsonSchema } from "./registry/json-schema.js";
-export {
-  addressOf,
-  enforcementWarnings,
-  exceptionCovers,
-  modeSettingsOf,
-  modesIn,
-  obstacleTo,
-} from "./registry/exceptions.js";
-export { kindKey, NAMESPACE_KIND } from "./registry/kind-record.js";
+export { enforcementWarnings, obstacleTo } from "./registry/enforcement-warnings.js";
+export { addressOf, exceptionCovers } from "./registry/exceptions.js";
+export { modeSettingsOf, modesIn } from "./registry/modes.js";
+export { kindKey, NAMESPACE_KIND, POD_KIND } from "./registry/kind-record.js";
 export * from "./registry/match.js";
 export { findBadValues, parseRegistry } from "./registry/parse-registry.js";
 export * from "./registry/reach.js";
@@ -73,6 +77,8 @@ export * from "./registry/records.js";
 export { namesOfRule, rulesByName, rulesExceptedBy, type NamedRule } from "./registry/rule-keys.js";
 export { parseEnforcement, parseFeatures, parseSettings, SettingsError } from "./registry/settings.js";
 export * from "./registry/rights.js";
-export * from "./registry/templates.js";
+export * from "./registry/scanned-kinds.js";
+export * from "./registry/webhook-paths.js";
+export * from "./registry/workloads.js";
 export * from "./registry/versions.js";
 export type { Logger } from "pino";

@@ -1,7 +1,7 @@
 import type { KubeObject } from "@pepr/sdk/host";
 
 export { GENERATED_ENDING } from "@pepr/engine";
-export { groupKind, typeOf, type KubeObject } from "@pepr/sdk/host";
+export { groupKind, groupKindOf, typeOf, type KubeObject } from "@pepr/sdk/host";
 
 /** What the classes in `a` describe: the compiler cannot tell that the type is filled in. */
 export interface Identifiable {

@@ -45,7 +45,7 @@ export function followExceptions(
   return informer;
 }
 
-/** As when a pod has written what it makes of the object. */
+/** Whether an update left the spec and the approval as they were, as when a pod writes `status.state`. */
 export function onlyStateChanged({ type, object, previous }: ObjectChange<ExceptionObject>): boolean {
   const meaningOf = ({ metadata, spec, status }: ExceptionObject): string =>
     JSON.stringify([metadata?.generation, metadata?.deletionTimestamp, spec, status?.approval]);

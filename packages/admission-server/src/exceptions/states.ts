@@ -6,7 +6,10 @@ import { onlyStateChanged } from "./follow.js";
 
 const TICK_MS = 250;
 const RETRY_MS = 5000;
-/** During an upgrade, pods with other rules write other states. Neither must answer the other at once. */
+/**
+ * The wait before a state that another pod wrote is corrected. During an upgrade, pods with different rules
+ * disagree, and would otherwise overwrite each other without pause.
+ */
 const CORRECTION_MS = 20_000;
 
 /** Writes each exception's state into its status, for `kubectl get`. No verdict depends on it. */

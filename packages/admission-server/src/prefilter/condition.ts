@@ -5,7 +5,10 @@ import { holdsHere, isAdmissionAction, type LiveBinding, type PrefilterRecord } 
 const MAX_LENGTH = 100_000;
 
 export class Conditions {
-  /** The bindings that are not here what they were in the build. Every request for their kinds comes to the pods. */
+  /**
+   * The bindings whose filters or captured values in this pod differ from the build's, as when the module reads
+   * its environment. Every request for their kinds comes to the pods.
+   */
   readonly mismatched: LiveBinding[];
   readonly #records: PrefilterRecord[];
 
@@ -39,7 +42,7 @@ export class Conditions {
       mismatched.size > 0 ? [`request.resource.resource in ${JSON.stringify([...mismatched])}`] : [];
     const whole = (): string => {
       const needed = records.map(({ target, condition }) => `(${target}) && (${condition})`);
-      // So is a request that is not what any of them expects.
+      // A request that is for none of the targets goes to the pods too.
       const isUnexpected = `!(${records.map(({ target }) => `(${target})`).join(" || ")})`;
       return [
         ...always,
@@ -47,7 +50,8 @@ export class Conditions {
         isUnexpected,
       ].join(" || ");
     };
-    // The longest condition gives way, until the rest fit.
+    // While the expression is too long, the longest condition is replaced by `true`, which always calls the
+    // webhook.
     for (const longest of records.toSorted((a, b) => b.condition.length - a.condition.length))
       if (whole().length > MAX_LENGTH) records[records.indexOf(longest)] = { ...longest, condition: "true" };
     return whole().length > MAX_LENGTH ? undefined : whole();

@@ -1,7 +1,7 @@
 // The manifests only ask for the prefilter, by an annotation. The pods put it on the webhooks, since only they
 // can tell that the build's conditions are right for them, and they take it off before they serve other rules.
 import { createHash } from "node:crypto";
-import { backoffMs, isApiError, pause, unlessChanged, WEBHOOK_CONFIGURATIONS } from "@pepr/runtime";
+import { ControlLoop, isApiError, pause, unlessChanged, WEBHOOK_CONFIGURATIONS } from "@pepr/runtime";
 import type {
   ClusterClient,
   ClusterObject,
@@ -15,6 +15,7 @@ import { Log } from "@pepr/sdk";
 import {
   bindingLabel,
   namesOf,
+  POD_KIND,
   PREFILTER_ANNOTATION,
   routeOf,
   SYSTEM_NAMESPACE,
@@ -37,13 +38,14 @@ interface Pod extends ClusterObject {
   status?: { phase?: string };
 }
 
-const PODS: Resource = { group: "", version: "v1", kind: "Pod", plural: "pods" };
 const WRITER = { fieldManager: "pepr-prefilter" };
-const RECHECK_MS = 60_000;
 /** A pod that cannot list its peers must still become ready. */
 const PODS_SYNC_TIMEOUT_MS = 5000;
 
-/** With the prefilter off, a pod that follows its webhooks anyway still takes off one that an earlier pod left. */
+/**
+ * Keeps the prefilter on the module's webhooks. With the prefilter off, a pod that watches its webhooks anyway,
+ * for its certificate, still removes one that an earlier pod left.
+ */
 export function startPrefilter(host: Host, module: LoadedModule, { prefilter }: ModuleSettings): void {
   const { cluster, informers, role, settings } = host;
   if (role !== "admission" || !cluster || !informers || !(prefilter || settings.certificateSecret)) return;
@@ -61,9 +63,11 @@ class PrefilterController {
   readonly #pods: Informer<Pod> | undefined;
   /** The expressions that the API server has refused. */
   readonly #refused = new Set<string>();
-  #changed = new AbortController();
-  #problem: string | undefined;
-  #isSafe!: () => void;
+  readonly #loop = new ControlLoop("Cannot bring the prefilter up to date");
+  /** Why it refused the last of those. That webhook goes without a prefilter, so it stays a problem. */
+  #refusal: string | undefined;
+  /** Lets the pod become ready, once no webhook has a condition that is wrong for it. */
+  #markSafe!: () => void;
 
   constructor(
     host: Host & { cluster: ClusterClient; informers: Informers },
@@ -77,13 +81,13 @@ class PrefilterController {
     );
     this.#pods =
       conditions &&
-      informers.get<Pod>(PODS, {
+      informers.get<Pod>(POD_KIND, {
         namespace: SYSTEM_NAMESPACE,
         labelSelector: `app=${namesOf(host).admission}`,
       });
     readiness.waitFor(
       "prefilter",
-      new Promise<void>(resolve => (this.#isSafe = resolve)),
+      new Promise<void>(resolve => (this.#markSafe = resolve)),
       () => this.#problem ?? this.#configurations.find(one => one.lastError)?.lastError?.message,
     );
     readiness.report("prefilter", () => this.#problem ?? this.#pods?.lastError?.message);
@@ -100,27 +104,21 @@ class PrefilterController {
     await Promise.all(this.#configurations.map(({ synced }) => synced));
     // Until then this pod does not know its own version, and would remove a peer's condition, which the peer puts back.
     if (this.#pods) await Promise.race([this.#pods.synced, pause(PODS_SYNC_TIMEOUT_MS, signal)]);
-    for (const informer of [...this.#configurations, this.#pods])
-      informer?.subscribe(() => this.#changed.abort());
-    void this.#pods?.synced.then(() => this.#changed.abort());
+    for (const informer of [...this.#configurations, this.#pods]) informer?.subscribe(this.#loop.wake);
+    void this.#pods?.synced.then(this.#loop.wake);
+    await this.#loop.run(() => this.#sync(), signal);
+  }
 
-    for (let failures = 0; !signal.aborted;) {
-      this.#changed = new AbortController();
-      let waitMs = RECHECK_MS;
-      try {
-        let hasChanged = false;
-        for (const [index, resource] of WEBHOOK_CONFIGURATIONS.entries())
-          if (await this.#update(resource, this.#configurations[index]!.get({ name: this.#host.name })))
-            hasChanged = true;
-        failures = 0;
-        if (this.#refused.size === 0) this.#problem = undefined;
-        if (!hasChanged) this.#isSafe();
-      } catch (error) {
-        waitMs = backoffMs(++failures, 200, 10_000);
-        if (!isApiError(error, 409)) this.#report((error as Error).message);
-      }
-      await pause(waitMs, this.#changed.signal);
-    }
+  get #problem(): string | undefined {
+    return this.#loop.problem ?? this.#refusal;
+  }
+
+  async #sync(): Promise<void> {
+    let hasChanged = false;
+    for (const [index, resource] of WEBHOOK_CONFIGURATIONS.entries())
+      if (await this.#update(resource, this.#configurations[index]!.get({ name: this.#host.name })))
+        hasChanged = true;
+    if (!hasChanged) this.#markSafe();
   }
 
   /** Whether it changed something. The watch then starts another round. */
@@ -153,7 +151,10 @@ class PrefilterController {
         WRITER,
       );
     } catch (error) {
-      if (isApiError(error, 422) && isNew(changes[0]!)) this.#refused.add(changes[0]!.planned!.expression);
+      if (isApiError(error, 422) && isNew(changes[0]!)) {
+        this.#refused.add(changes[0]!.planned!.expression);
+        this.#refusal = error.message;
+      }
       throw error;
     }
     for (const { webhook, planned } of changes) {
@@ -194,10 +195,5 @@ class PrefilterController {
             ? "of one version"
             : "not known yet",
     };
-  }
-
-  #report(reason: string): void {
-    if (reason !== this.#problem) Log.warn({ reason }, "Cannot bring the prefilter up to date");
-    this.#problem = reason;
   }
 }

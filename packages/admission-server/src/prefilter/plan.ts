@@ -37,6 +37,7 @@ export function planCondition({ present, own, wanted, pods }: Situation): MatchC
     return isOwn ? present : undefined;
   }
   if (isOwn) return wanted === "this build's" ? present : undefined;
-  // Its author may still run, and would put it back if it were gone. So the name stays, and it holds nothing back.
+  // The condition is another pod's, and is wrong for this one. If it were removed, that pod would put it back. So
+  // its name stays, and its expression lets every request through to the webhook.
   return present && { name: present.name, expression: "true" };
 }

@@ -131,7 +131,7 @@ export class KindScanner {
         await this.#scan(each(stored), stamp);
       });
     } catch (error) {
-      // A hook of the module has thrown. The list says so for as long as that lasts.
+      // A hook of the module has thrown. A list will fail in the same way, and that is reported and retried.
       Log.debug({ kind: this.name, reason: failureMessage(error) }, "Cannot review a change");
       this.rescan();
     }

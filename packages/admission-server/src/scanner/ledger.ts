@@ -23,7 +23,10 @@ export class Ledger {
   /** The namespaces whose entries have changed. The empty name stands for cluster-scoped objects. */
   readonly changed = new Set<string>();
   readonly #namespaces = new Map<string, Map<string, Entry>>();
-  /** Deleted objects stay until no list or review that began before is left to bring them back. */
+  /**
+   * A deleted object keeps an entry with no verdict while an earlier list or review is under way, which could
+   * otherwise bring it back.
+   */
   #deleted: { namespace: string; key: string; stamp: number }[] = [];
   readonly #open = new Set<number>();
   #lastStamp = 0;

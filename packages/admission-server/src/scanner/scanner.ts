@@ -21,7 +21,8 @@ export function startScanner(host: Host, module: LoadedModule): void {
   const options = engineOptionsOf(host, module);
   const { settings } = options;
   const { api, every } = settings.reports || DEFAULT_REPORTS;
-  // The API server does this for the webhooks.
+  // The API server applies `ignoreLabel` for the webhooks. A scan must apply it itself, so it needs the
+  // namespaces' labels.
   if (settings.ignoreLabel) options.namespaces ??= followNamespaces(host, "ignoreLabel");
 
   const records = module.bindings.map(({ record }) => record);
@@ -67,7 +68,8 @@ export function startScanner(host: Host, module: LoadedModule): void {
       Log.warn({ reason: failureMessage(error) }, "Cannot remove the reports of the other API"),
     );
 
-    // Until then the reports of the last run stand, and are not replaced by half of the truth.
+    // Nothing is published before every kind is listed, or partial reports would replace the whole ones of the
+    // last run.
     while (!signal.aborted && !scanners.every(({ isSettled }) => isSettled)) await pause(100, signal);
     if (!signal.aborted) Log.info({ objects: reviews.value }, "First scan complete");
     for (; !signal.aborted; await pause(PUBLISH_EVERY_MS, signal)) {

@@ -3,7 +3,7 @@ import type { BindingRecord, PremiseReader } from "@pepr/sdk/host";
 import { and, FALSE, literal, not, or, unknown } from "../expression/build.js";
 import type { Expr, Obstacle } from "../expression/nodes.js";
 import { simplify } from "../expression/simplify.js";
-import { loggerValue } from "../methods/sdk.js";
+import { loggerValue } from "../methods/handles.js";
 import type { Bundle } from "../parse/bundle.js";
 import { callMethod, callValue } from "./calls.js";
 import { functionValue } from "./captured.js";
@@ -11,14 +11,16 @@ import { termOf, truthy } from "./coercion.js";
 import { awaited, evaluateExpression } from "./expressions.js";
 import { isEmpty } from "./lists.js";
 import { member, memberNamed } from "./members.js";
-import { isText } from "./operators.js";
 import { requestValue } from "./request.js";
 import { Run } from "./run.js";
-import { mapLeaves, narrowed, booleanTestOf, text, when, type Value } from "./values.js";
+import { booleanTestOf, isText, mapLeaves, narrowed, text, when, type Value } from "./values.js";
 
-/** When a callback ends in each way. Where it has `givesUp` or `throws`, the others say nothing. */
+/**
+ * For each way in which a callback can end, a test of the request. Where `givesUp` or `throws` holds, the others
+ * mean nothing.
+ */
 export interface Behaviour {
-  /** It may have done anything. */
+  /** The compiler cannot follow it, so it may have done anything. */
   givesUp: Expr;
   /** It throws, or returns something that is no verdict. */
   throws: Expr;

@@ -11,11 +11,11 @@ import { childrenOf, isFunction } from "../parse/bundle.js";
 import { nullish, termOf } from "./coercion.js";
 import { newList, singleItem } from "./lists.js";
 import { hasMember, memberNamed } from "./members.js";
-import { isText } from "./operators.js";
-import { bind, declare, innerScope } from "./destructuring.js";
+import { bind } from "./destructuring.js";
 import type { Run } from "./run.js";
+import { declare, innerScope } from "./scopes.js";
 import { executeBlock } from "./statements.js";
-import { choose, UNDEFINED, type Leaf, type Value } from "./values.js";
+import { choose, isText, UNDEFINED, type Leaf, type Value } from "./values.js";
 
 const MAX_NESTING = 4;
 const LIST_METHODS = { Array: ARRAY_METHODS, Set: SET_METHODS, Map: MAP_METHODS };
@@ -64,7 +64,10 @@ function hasAwait(node: Js.Node): boolean {
   return node.type === "AwaitExpression" || (!isFunction(node) && childrenOf(node).some(hasAwait));
 }
 
-/** One function can be under way several times, as a combinator that is given its own result is. */
+/**
+ * A function may be inside its own call without recursing, as in `allOf(allOf(a, b), c)`, so a few levels are
+ * allowed.
+ */
 function isTooDeep({ callers }: Run, { node }: Leaf & { type: "function" }): boolean {
   return callers.filter(caller => caller === node).length === MAX_NESTING;
 }

@@ -3,13 +3,14 @@ import { readClosure, type Reading } from "@pepr/sdk/host";
 import type * as Js from "estree";
 import { about, unknown } from "../expression/build.js";
 import type { Expr } from "../expression/nodes.js";
+import { handleFor, loggerValue } from "../methods/handles.js";
 import { isFunction, type Variable } from "../parse/bundle.js";
 import { importOf, isSdkImport } from "../parse/call-graph.js";
 import { comesFromEnvironment } from "../parse/environment.js";
 import { ANY } from "../parse/sources.js";
 import { isNeverWritten } from "../parse/writes.js";
 import { quantityOf } from "../methods/quantities.js";
-import { handleFor, loggerValue, sdkFunction } from "../methods/sdk.js";
+import { sdkFunction } from "../methods/sdk.js";
 import type { Run } from "./run.js";
 import { choose, constant, fixedList, opaque, UNDEFINED } from "./values.js";
 import type { Mutable, Leaf, Primitive, Scope, Value } from "./values.js";
@@ -86,7 +87,10 @@ export function capturedKeys(run: Run, { reading }: Captured): string[] {
   return itemsOf(run, run.reader.read(reading, "contents")).map(({ value }) => value as string);
 }
 
-/** A named member is taken to be there, unless it is missing at build time or is a field of a cluster's object. */
+/**
+ * A member of mutable state. It is taken to be present, unless it is an index, is missing at build time, or is a
+ * field of an object from the cluster.
+ */
 export function mutableMember(run: Run, holder: Mutable, key: string): Value {
   const { term, sample } = holder;
   const own = about(term, `member ${key}`);
@@ -101,6 +105,7 @@ export function mutableMember(run: Run, holder: Mutable, key: string): Value {
   return Object(now) === now ? mutableObject(run, run.reader.read(sample, "property", key), own) : state;
 }
 
+/** `value`, or else null or undefined. Which of the three is a question about the unknown `term`. */
 export function orNullish(term: Expr, value: Value): Value {
   return choose(about(term, "is there"), value, choose(about(term, "is null"), constant(null), UNDEFINED));
 }
@@ -152,7 +157,10 @@ function itemsOf(run: Run, list: Reading): Reading[] {
   return Array.from({ length: length as number }, (_, at) => run.reader.read(list, "property", String(at)));
 }
 
-/** Two closures can have the same variable in different scopes, so its unknown is shared only within one. */
+/**
+ * The unknown that stands for a mutable value. Two closures can hold one variable of the source in different
+ * scopes, with different values, so they share an unknown only if they share the scope.
+ */
 function termFor(run: Run, holder: object, variable: Variable | undefined, cause: keyof typeof CAUSES): Expr {
   const [construct, advice] = CAUSES[cause];
   if (!run.mutableTerms.has(holder)) run.mutableTerms.set(holder, unknown(run.obstacle(construct, advice)));

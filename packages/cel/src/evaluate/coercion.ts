@@ -3,7 +3,7 @@ import { spendStep } from "../expression/step-budget.js";
 import { about, call, double, equals, FALSE, ifElse, literal, not, TRUE } from "../expression/build.js";
 import type { Expr } from "../expression/nodes.js";
 import type { Run } from "./run.js";
-import { isPlainText } from "./tables.js";
+import { isPlainText } from "./text.js";
 import { choose, constant, text, when, type Leaf, type Numeric, type Value } from "./values.js";
 
 const TYPED = "Check its type first, with typeof.";

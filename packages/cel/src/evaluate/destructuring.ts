@@ -1,27 +1,15 @@
 // Declarations, parameters and assignments: giving a value to a name, or taking it apart.
 import type * as Js from "estree";
 import { not } from "../expression/build.js";
-import { keyOf, type Variable } from "../parse/bundle.js";
+import { keyOf } from "../parse/bundle.js";
 import { orNullish } from "./captured.js";
 import { isUndefined, nullish } from "./coercion.js";
 import { itemAt, iterable, newList } from "./lists.js";
 import { assign, segmentsOf } from "./loops.js";
 import { member, withoutKeys } from "./members.js";
-import { unknownLike } from "./operators.js";
-import type { Run } from "./run.js";
-import { constant, narrowed, type Cell, type Scope, type Value } from "./values.js";
-
-export function cellOf(scope: Scope | undefined, variable: Variable): Cell | undefined {
-  return scope && (scope.cells.get(variable) ?? cellOf(scope.outer, variable));
-}
-
-export function innerScope(outer: Scope): Scope {
-  return { cells: new Map(), outer, owner: outer.owner };
-}
-
-export function declare(run: Run, scope: Scope, variable: Variable, value: Value): void {
-  scope.cells.set(variable, { value, createdAt: { steps: run.steps } });
-}
+import { unknownLike, type Run } from "./run.js";
+import { cellOf, declare } from "./scopes.js";
+import { constant, narrowed, type Scope, type Value } from "./values.js";
 
 export function bind(
   run: Run,

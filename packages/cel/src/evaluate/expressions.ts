@@ -11,8 +11,9 @@ import { iterable, newList, singleItem } from "./lists.js";
 import { withFreshVariables, readCell, segmentsOf } from "./loops.js";
 import { hasMember, member, withoutKeys } from "./members.js";
 import { binary } from "./operators.js";
-import { bind, cellOf } from "./destructuring.js";
+import { bind } from "./destructuring.js";
 import type { Run } from "./run.js";
+import { cellOf } from "./scopes.js";
 import { boolean, constant, narrowed, NEVER, record, text, UNDEFINED } from "./values.js";
 import type { Leaf, List, Primitive, Scope, Value } from "./values.js";
 

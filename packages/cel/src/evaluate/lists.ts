@@ -18,11 +18,11 @@ import {
 import type { Expr } from "../expression/nodes.js";
 import { nullish, termOf, textOf } from "./coercion.js";
 import { firstOf, iterate, withFreshVariables, segmentsOf } from "./loops.js";
-import { isText, strictlyEqual } from "./operators.js";
+import { strictlyEqual } from "./operators.js";
 import { segmentOver } from "./request-values.js";
 import { reaches, type Run } from "./run.js";
 import { substituteIn } from "./substitute.js";
-import { choose, constant, count, fixedList, NEVER, text, UNDEFINED, when } from "./values.js";
+import { choose, constant, count, fixedList, isText, NEVER, text, UNDEFINED, when } from "./values.js";
 import type { Leaf, List, LoopStep, Segment, Step, Value } from "./values.js";
 
 const NESTED = [
@@ -30,7 +30,10 @@ const NESTED = [
   "Ask only whether the list is empty.",
 ] as const;
 
-/** A list that the callback may change. It knows no more of its order than the lists that it is made of. */
+/**
+ * A list that the callback has made, and so may change. If the order or the count of a list in `from` is
+ * unknown, so is its own.
+ */
 export function newList(run: Run, segments: readonly Segment[], from: readonly List[] = []): List {
   const lacks = from.find(list => list.lacks === "count")?.lacks ?? from.find(list => list.lacks)?.lacks;
   return { type: "list", kind: "Array", segments, lacks, createdAt: { steps: run.steps } };
@@ -197,6 +200,7 @@ export function mapItems(run: Run, list: List, change: (item: Value, index: Valu
   return newList(run, segments, [list]);
 }
 
+/** The segments of a list that has `item` where `test` holds, and is otherwise empty. */
 export function singleItem(item: Value, test = TRUE): Segment[] {
   return test === FALSE ? [] : [{ steps: test === TRUE ? [] : [{ test }], item }];
 }

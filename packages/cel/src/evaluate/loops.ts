@@ -26,7 +26,7 @@ interface Loop {
   changes: Change[];
 }
 
-/** By a step that only this run of the loop has. */
+/** The loops that are being evaluated, each under the first of its steps. */
 const loops = new WeakMap<Step, Loop>();
 
 const CARRIED = [
@@ -91,7 +91,10 @@ function change(run: Run, target: Cell | List, { steps, item }: Segment): void {
   else target.value = choose(reaches(since, TRUE), item, target.value);
 }
 
-/** The segment with variables that no loop around it has. */
+/**
+ * The segment, with a new variable in place of each that a surrounding loop uses, as when a list is looped over
+ * within a loop over itself.
+ */
 export function withFreshVariables(run: Run, segment: Segment): Segment {
   const taken = run.variables;
   const at = segment.steps.findIndex(step => "item" in step && taken.includes(step.item));
@@ -157,7 +160,10 @@ function inAnyOrder(run: Run, { segments, lacks }: List, visit: Visit): Iteratio
   return { exits: exitsOf(ends), value };
 }
 
-/** Whether some round is reached, in a loop that another round may end first. If none does, it is. */
+/**
+ * Whether a given round runs at all. It does if no round ends the loop. Otherwise that depends on the order of
+ * the items, which is unknown.
+ */
 function unlessCutShort(run: Run, ends: Expr): Expr {
   return or(not(ends), run.unknown(...ORDER));
 }
@@ -199,7 +205,10 @@ function runSegment(
   return { exits: reaches(steps, round.exits), value };
 }
 
-/** Makes the changes that a loop has held back. `wasReached` says that its end did not come before a change. */
+/**
+ * Makes the changes that a loop has held back. `wasReached` gives the test that the loop had not ended before a
+ * change.
+ */
 function applyChanges(run: Run, changes: Change[], wasReached: (change: Change) => Expr): void {
   for (const [at, change] of changes.entries()) {
     const { target, steps, item } = change;

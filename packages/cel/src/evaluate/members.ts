@@ -16,13 +16,12 @@ import type { Expr } from "../expression/nodes.js";
 import { capturedKeys, capturedMember, mutableMember, orNullish } from "./captured.js";
 import { nullish, termOf, toText } from "./coercion.js";
 import { anyItem, itemAt, lengthOf, newList, singleItem, pair, unknownItems } from "./lists.js";
-import { unknownLike, isText } from "./operators.js";
 import { mapAt, segmentOver, valueAt } from "./request-values.js";
-import type { Run } from "./run.js";
+import { unknownLike, type Run } from "./run.js";
 import { isDeclaredStruct, lacksField, shapeOfField, shapeOfItem } from "./shapes.js";
-import { isPlainText, lookUpIn } from "./tables.js";
-import { textLength } from "./text.js";
-import { boolean, choose, constant, opaque, text, UNDEFINED } from "./values.js";
+import { lookUpIn } from "./tables.js";
+import { isPlainText, textLength } from "./text.js";
+import { boolean, choose, constant, isText, opaque, text, UNDEFINED } from "./values.js";
 import type { Leaf, List, RequestObject, Value } from "./values.js";
 
 const INHERITED = Object.getOwnPropertyNames(Object.prototype);

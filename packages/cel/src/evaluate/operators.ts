@@ -1,11 +1,12 @@
-import { call, double, either, equals, FALSE, literal, not, TRUE, unknown } from "../expression/build.js";
+import { call, double, either, equals, FALSE, literal, not, TRUE } from "../expression/build.js";
 import type { Expr } from "../expression/nodes.js";
 import { asDouble, nullish, termOf, textOf, toNumber, truthy, unknownNumber } from "./coercion.js";
-import type { Run } from "./run.js";
+import { unknownLike, type Run } from "./run.js";
 import {
   boolean,
-  constant,
   booleanTestOf,
+  constant,
+  isText,
   text,
   when,
   type Leaf,
@@ -60,11 +61,6 @@ export function binary(run: Run, operator: string, left: Value, right: Value): V
       return onNumbers(run, operator, a, b);
     }),
   );
-}
-
-/** A new unknown with the same cause as another. */
-export function unknownLike(run: Run, subject: Expr): Expr {
-  return unknown((subject as Expr & { op: "unknown" }).obstacle, run.variables);
 }
 
 export function strictlyEqual(run: Run, left: Value, right: Value): Expr {
@@ -162,10 +158,6 @@ export function numericOf(leaf: Leaf): Numeric {
     isInteger,
     magnitude: Math.abs(value),
   };
-}
-
-export function isText(leaf: Leaf): boolean {
-  return leaf.type === "text" || (leaf.type === "constant" && typeof leaf.value === "string");
 }
 
 function isNumber(leaf: Leaf): boolean {

@@ -33,10 +33,16 @@ export class Run {
   offset = 0;
   /** The functions that it is called from. */
   readonly callers: Js.Node[] = [];
-  /** Both count from the innermost step. */
+  /**
+   * When the code so far throws, and when it does something that cannot be followed. Both tests take `steps` for
+   * granted; `within` adds the steps to them on its way out.
+   */
   throws = FALSE;
   givesUp = FALSE;
-  /** The unknown that stands for each variable which can change. */
+  /**
+   * The unknown that stands for each mutable variable or object. An `await` clears it, since they can change
+   * then.
+   */
   readonly mutableTerms = new Map<object, Expr>();
   readonly #interpreter: Interpreter;
 
@@ -81,7 +87,7 @@ export class Run {
     return NEVER;
   }
 
-  /** From here on the callback might do anything. */
+  /** Notes that where `test` holds the callback cannot be followed, so that such a request goes to the webhook. */
   giveUp(construct: string, advice: string, test = TRUE): Value {
     this.givesUp = or(this.givesUp, and(test, this.unknown(construct, advice)));
     return NEVER;
@@ -133,4 +139,9 @@ export class Run {
       () => this.cases(value.otherwise, use),
     );
   }
+}
+
+/** A new unknown with the same cause as another. */
+export function unknownLike(run: Run, subject: Expr): Expr {
+  return unknown((subject as Expr & { op: "unknown" }).obstacle, run.variables);
 }

@@ -6,8 +6,9 @@ import { iterable } from "./lists.js";
 import { iterate } from "./loops.js";
 import { entriesOf, memberNamed } from "./members.js";
 import { strictlyEqual } from "./operators.js";
-import { bind, innerScope } from "./destructuring.js";
+import { bind } from "./destructuring.js";
 import type { Run } from "./run.js";
+import { innerScope } from "./scopes.js";
 import { boolean, choose, NEVER, record, UNDEFINED, type Scope, type Value } from "./values.js";
 
 /** When a statement leaves in each way. Otherwise the next one runs. */

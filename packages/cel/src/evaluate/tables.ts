@@ -17,8 +17,3 @@ export function lookUpIn(entries: [key: string, value: Value][], key: Expr, abse
   };
   return entries.length === 0 ? absent : choose(keysOf(entries), among(entries), absent);
 }
-
-/** Whether CEL compares it as JavaScript does. The webhook gets U+FFFD for bytes that are no UTF-8, and CEL does not. */
-export function isPlainText(value: unknown): value is string {
-  return typeof value === "string" && !/[\p{Surrogate}\ufffd]/u.test(value);
-}

@@ -13,3 +13,8 @@ export function textLength(term: Expr): Value {
 export function hasWideCharacter(term: Expr): Expr {
   return call("matches", term, WIDE_CHARACTER);
 }
+
+/** Whether CEL compares it as JavaScript does. The webhook gets U+FFFD for bytes that are no UTF-8, and CEL does not. */
+export function isPlainText(value: unknown): value is string {
+  return typeof value === "string" && !/[\p{Surrogate}\ufffd]/u.test(value);
+}

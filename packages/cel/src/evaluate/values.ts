@@ -185,3 +185,7 @@ export function mapLeaves(value: Value, change: (leaf: Leaf) => Value): Value {
 export function narrowed(value: Value, passes: (leaf: Leaf) => Expr): Value {
   return mapLeaves(value, leaf => (passes(leaf) === FALSE ? NEVER : leaf));
 }
+
+export function isText(leaf: Leaf): boolean {
+  return leaf.type === "text" || (leaf.type === "constant" && typeof leaf.value === "string");
+}

@@ -76,7 +76,7 @@ function isTooLarge(expr: Expr, limits: Limits, depth: number): Expr {
     return or(test, and(expr.args[0]!, then), and(not(expr.args[0]!), otherwise));
   }
   if (expr.op === "and" || expr.op === "or") {
-    // So may a part beside a test of a type, and then not even its size can be asked for.
+    // A part beside a test of a type may fail where that test does not hold, and so may a check of its size.
     const isLarge = or(...expr.args.map(part => isTooLarge(part, limits, depth)));
     return isLarge !== FALSE && testsType(expr) ? TRUE : isLarge;
   }

@@ -1,6 +1,6 @@
 // A bound on the build's time. It counts steps and not seconds, so that every build of a module is the same.
 
-/** The work has passed a limit, and is given up. */
+/** Thrown when a job passes its budget of steps, or makes too large an expression. */
 export class TooLarge extends Error {}
 
 /** Each million steps takes about a second. */

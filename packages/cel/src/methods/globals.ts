@@ -24,8 +24,8 @@ import {
   when,
   type Value,
 } from "../evaluate/values.js";
+import { loggerValue } from "./handles.js";
 import { copyOf, setOf } from "./lists.js";
-import { loggerValue } from "./sdk.js";
 
 type GlobalFunction = (run: Run, args: Value[]) => Value;
 

@@ -1,16 +1,13 @@
 // `sdk.image`, which CEL has no function for.
+import { IMAGE_GRAMMAR } from "@pepr/sdk/host";
 import { and, call, either, equals, ifElse, literal, not, or } from "../expression/build.js";
 import type { Expr } from "../expression/nodes.js";
 import { termOf } from "../evaluate/coercion.js";
-import { isText } from "../evaluate/operators.js";
 import type { Run } from "../evaluate/run.js";
-import { choose, constant, record, text, UNDEFINED, type Value } from "../evaluate/values.js";
+import { choose, constant, isText, record, text, UNDEFINED, type Value } from "../evaluate/values.js";
 
-const HOST_PART = "[a-zA-Z0-9](?:[a-zA-Z0-9-]*[a-zA-Z0-9])?";
-const REGISTRY = `(?:${HOST_PART}(?:\\.${HOST_PART})*|\\[[a-fA-F0-9:]+\\])(?::[0-9]+)?`;
-const PATH_PART = "[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*";
-const DIGEST = "sha(?:256:[a-f0-9]{64}|384:[a-f0-9]{96}|512:[a-f0-9]{128})";
-const NAME = `${PATH_PART}(?:/${PATH_PART})*(?::\\w[\\w.-]{0,127})?(?:@${DIGEST})?$`;
+/** All that follows the registry. */
+const NAME = `${IMAGE_GRAMMAR.repository}(?::${IMAGE_GRAMMAR.tag})?(?:@${IMAGE_GRAMMAR.digest})?$`;
 const DOCKER_HUB = literal("docker.io");
 
 export function imageOf(run: Run, value: Value): Value {
@@ -37,11 +34,15 @@ function partsOf(run: Run, reference: Expr): Value {
 
   const isWellFormed = either(
     hasHost,
-    fits(`^${REGISTRY}/${NAME}`),
-    and(fits(`^${NAME}`), not(fits("^[a-f0-9]{64}$"))),
+    fits(`^${IMAGE_GRAMMAR.registry}/${NAME}`),
+    and(fits(`^${NAME}`), not(fits(`^${IMAGE_GRAMMAR.id}$`))),
   );
-  // The first test of the length spares every usual name the second.
-  const isTooLong = and(isLonger(reference, 247), or(isLonger(reference, 1000), isLonger(repository, 255)));
+  // The repository is costly to take out, so a name that is short even with `library/` is not measured further.
+  const { maxLength, maxRepositoryLength } = IMAGE_GRAMMAR;
+  const isTooLong = and(
+    isLonger(reference, maxRepositoryLength - "library/".length),
+    or(isLonger(reference, maxLength), isLonger(repository, maxRepositoryLength)),
+  );
   run.throwIf(or(not(isWellFormed), isTooLong));
   return record({
     registry: text(registry),

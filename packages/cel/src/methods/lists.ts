@@ -1,4 +1,5 @@
 // The methods of arrays, Sets and Maps. To add one, add an entry here and a row in `test/methods.ts`.
+import { isPlainText } from "../evaluate/text.js";
 import { FALSE, literal, not } from "../expression/build.js";
 import { textOf, truthy } from "../evaluate/coercion.js";
 import {
@@ -14,9 +15,9 @@ import {
   unknownItems,
 } from "../evaluate/lists.js";
 import { append, iterate, withFreshVariables, segmentsOf } from "../evaluate/loops.js";
-import { unknownLike, strictlyEqual } from "../evaluate/operators.js";
-import type { Run } from "../evaluate/run.js";
-import { isPlainText, lookUpIn } from "../evaluate/tables.js";
+import { strictlyEqual } from "../evaluate/operators.js";
+import { unknownLike, type Run } from "../evaluate/run.js";
+import { lookUpIn } from "../evaluate/tables.js";
 import {
   boolean,
   choose,

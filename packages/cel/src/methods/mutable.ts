@@ -3,9 +3,8 @@ import { about } from "../expression/build.js";
 import type { Expr } from "../expression/nodes.js";
 import { textOf } from "../evaluate/coercion.js";
 import { unknownItems } from "../evaluate/lists.js";
-import { unknownLike, isText } from "../evaluate/operators.js";
-import type { Run } from "../evaluate/run.js";
-import { boolean, choose, UNDEFINED, type Mutable, type Value } from "../evaluate/values.js";
+import { unknownLike, type Run } from "../evaluate/run.js";
+import { boolean, choose, isText, UNDEFINED, type Mutable, type Value } from "../evaluate/values.js";
 import { VISITING } from "./lists.js";
 
 type Method = (run: Run, state: Mutable, args: Value[]) => Value;

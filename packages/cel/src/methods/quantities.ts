@@ -1,4 +1,5 @@
 // `sdk.quantity`, by the API server's own quantities.
+import { MAX_QUANTITY_LENGTH } from "@pepr/sdk/host";
 import { and, call, ifElse, literal, not } from "../expression/build.js";
 import type { Expr } from "../expression/nodes.js";
 import { termOf, toText, unknownNumber } from "../evaluate/coercion.js";
@@ -9,8 +10,9 @@ import { matches } from "./regexps.js";
 type Quantity = Leaf & { type: "quantity" };
 type Method = (run: Run, quantity: Quantity, args: Value[]) => Value;
 
+/** As `parseAmount` of the SDK has it, but without the lookahead that RE2 lacks. */
 const VALID = /^[-+]?(?:\d+(?:\.\d*)?|\.\d*)(?:[KMGTPE]i|[eE][-+]?0*\d{1,4}|[numkMGTPE])?$/;
-const MAX_LENGTH = literal(1000);
+const MAX_LENGTH = literal(MAX_QUANTITY_LENGTH);
 
 export function quantityOf(run: Run, value: Value): Value {
   return run.cases(value, leaf => {

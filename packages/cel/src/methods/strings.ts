@@ -5,11 +5,21 @@ import type { Expr } from "../expression/nodes.js";
 import { termOf, textOf, toNumber } from "../evaluate/coercion.js";
 import { newList, singleItem } from "../evaluate/lists.js";
 import { hasWideCharacter } from "../evaluate/text.js";
-import { isText, numericOf } from "../evaluate/operators.js";
+import { numericOf } from "../evaluate/operators.js";
 import { listOver } from "../evaluate/request-values.js";
 import type { Run } from "../evaluate/run.js";
 import { shapeNamed } from "../evaluate/shapes.js";
-import { boolean, choose, constant, count, NULL, opaque, text, UNDEFINED } from "../evaluate/values.js";
+import {
+  boolean,
+  choose,
+  constant,
+  count,
+  isText,
+  NULL,
+  opaque,
+  text,
+  UNDEFINED,
+} from "../evaluate/values.js";
 import type { Leaf, Primitive, Value } from "../evaluate/values.js";
 import { matches } from "./regexps.js";
 

@@ -28,9 +28,7 @@ import {
   variable,
 } from "../expression/build.js";
 import type { Expr } from "../expression/nodes.js";
-import { namespaceOf, REQUEST, textAt } from "./filters.js";
-
-const NOTHING = literal("");
+import { namespaceOf, EMPTY_TEXT, REQUEST, textAt } from "./filters.js";
 
 /** Where the rule has this mode. The first setting that names the namespace decides, by its longest pattern. */
 export function hasMode(live: LiveBinding, settings: ModuleSettings, mode: ValidationMode): Expr {
@@ -73,7 +71,7 @@ function covers(
     patterns ? or(...patterns.map(test)) : TRUE;
   const namespace = namespaceOf(binding);
   const given = textAt(metadata, "name");
-  const name = ifElse(equals(given, NOTHING), textAt(REQUEST, "name"), given);
+  const name = ifElse(equals(given, EMPTY_TEXT), textAt(REQUEST, "name"), given);
   const user = select(REQUEST, "userInfo", "username");
   const group = variable("group");
   const memberships = read(select(REQUEST, "userInfo", "groups"), literal([]));
@@ -81,7 +79,7 @@ function covers(
     kinds
       ? isOneOf(isAnyKind(binding.kind) ? textAt(REQUEST, "kind", "kind") : literal(binding.kind.kind), kinds)
       : TRUE,
-    anyOf(users, pattern => and(has(user), matchesWildcard(read(user, NOTHING), pattern))),
+    anyOf(users, pattern => and(has(user), matchesWildcard(read(user, EMPTY_TEXT), pattern))),
     groups
       ? loop(
           "exists",
@@ -91,7 +89,7 @@ function covers(
         )
       : TRUE,
     anyOf(namespaces, pattern =>
-      and(pattern === "*" ? not(equals(namespace, NOTHING)) : TRUE, matchesWildcard(namespace, pattern)),
+      and(pattern === "*" ? not(equals(namespace, EMPTY_TEXT)) : TRUE, matchesWildcard(namespace, pattern)),
     ),
     anyOf(names, pattern => matchesWildcard(name, pattern)),
     ...Object.entries(labels).map(([key, value]) =>

@@ -26,11 +26,11 @@ import {
 import type { Expr } from "../expression/nodes.js";
 import { matches } from "../methods/regexps.js";
 
-const NOTHING = literal("");
+export const EMPTY_TEXT = literal("");
 export const REQUEST = root("request");
 
 export function textAt(holder: Expr, ...keys: string[]): Expr {
-  return read(select(holder, ...keys), NOTHING);
+  return read(select(holder, ...keys), EMPTY_TEXT);
 }
 
 /** The request is for the binding's kind, with one of these operations. */
@@ -49,6 +49,12 @@ export function isTarget({ kind, anyGroup, subresource }: BindingRecord, operati
         is("kind", "version", kind.version || "*"),
       );
   return and(isOfKind, isOneOf(textAt(REQUEST, "operation"), operations));
+}
+
+/** The request has one of the binding's operations, given that it has one of `operations`, which include those. */
+export function hasOwnOperation({ event }: BindingRecord, operations: string[]): Expr {
+  const own = operationsOf(event);
+  return own.length < operations.length ? isOneOf(textAt(REQUEST, "operation"), own) : TRUE;
 }
 
 /** Bindings with the same key are about the same object, of the same shape. */
@@ -79,8 +85,10 @@ export function passesFilters(
     return event === "DELETE" ? FALSE : TRUE;
   const metadata = select(subject, "metadata");
   const isNamespace = isNamespaceKind(kind);
-  const name = read(select(metadata, "name"), subresource ? textAt(REQUEST, "name") : NOTHING);
-  const namespace = isNamespace ? NOTHING : read(select(metadata, "namespace"), textAt(REQUEST, "namespace"));
+  const name = read(select(metadata, "name"), subresource ? textAt(REQUEST, "name") : EMPTY_TEXT);
+  const namespace = isNamespace
+    ? EMPTY_TEXT
+    : read(select(metadata, "namespace"), textAt(REQUEST, "namespace"));
   const fits = (pattern: { source: string; flags: string }, text: Expr): Expr =>
     matches(pattern, text, (construct, advice) =>
       unknown({ construct: `a filter with ${construct}`, advice }),

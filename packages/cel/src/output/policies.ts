@@ -1,12 +1,13 @@
 // ValidatingAdmissionPolicies for the exact rules. Each policy costs the API server about a millisecond a request,
 // so a kind has one for each action, however many rules it has.
 import {
-  groupBy,
   CHANGES_METADATA,
+  groupBy,
   IGNORE_LABEL,
   isAnyKind,
-  namespacesLeftOut,
   namesOf,
+  NAMESPACE_NAME_LABEL,
+  namespacesLeftOut,
   notSparedCondition,
   operationsOf,
   reachOf,
@@ -93,13 +94,13 @@ function policyWithBinding(
     ? [{ key: IGNORE_LABEL.key, operator: "NotIn", values: [IGNORE_LABEL.value] }]
     : [];
   const elsewhere = {
-    key: "kubernetes.io/metadata.name",
+    key: NAMESPACE_NAME_LABEL,
     operator: "NotIn",
     values: namespacesLeftOut(settings),
   };
   const metadata = { name, labels: { [POLICY_LABEL]: settings.uuid } };
   const spec = {
-    // As a callback that throws denies.
+    // An expression that fails must deny, as a callback that throws does.
     failurePolicy: "Fail",
     matchConstraints: {
       namespaceSelector: { matchExpressions: [elsewhere, ...notIgnored] },

@@ -4,16 +4,17 @@ import {
   isAnyKind,
   operationsOf,
   PremiseReader,
+  type BindingRecord,
   type LiveBinding,
   type PrefilterRecord,
 } from "@pepr/sdk/host";
 import { mightHold } from "../expression/might-hold.js";
-import { and, isOneOf, or, TRUE } from "../expression/build.js";
+import { and, or, TRUE } from "../expression/build.js";
 import { compact } from "../expression/compact.js";
 import { ifNotTooLarge } from "../expression/step-budget.js";
 import type { Expr } from "../expression/nodes.js";
 import { print } from "../expression/print.js";
-import { isTarget, passesFilters, REQUEST, targetKey, textAt } from "./filters.js";
+import { hasOwnOperation, isTarget, passesFilters, targetKey } from "./filters.js";
 import { MAX_COST, MAX_LENGTH, textWithin } from "./limits.js";
 import type { CompiledRule } from "./rules.js";
 
@@ -30,20 +31,18 @@ export function prefilterGroups(
 ): PrefilterGroup[] {
   const byTarget = groupBy(bindings, ({ record }) => `${record.action} ${targetKey(record)}`);
   const firsts = [...byTarget.values()].map(([first]) => first!.record);
-  const costFor = ([
-    {
-      record: { action, kind },
-    },
-  ]: [LiveBinding]): number => {
+  // The conditions of one webhook that a request can meet share the cost limit of its one expression.
+  const costFor = ({ action, kind }: BindingRecord): number => {
     const overlaps = (other: typeof kind): boolean =>
       [other, kind].some(isAnyKind) || other.plural === kind.plural;
     return MAX_COST / firsts.filter(one => one.action === action && overlaps(one.kind)).length;
   };
   const within = (members: LiveBinding[], length: number): PrefilterGroup =>
-    groupOf(members, rules, costFor(members as [LiveBinding]), length);
+    groupOf(members, rules, costFor(members[0]!.record), length);
   const groups = [...byTarget.values()].map(members => within(members, MAX_LENGTH));
 
-  // The validations of all kinds can share one webhook, and so one expression. The longest gives way.
+  // The validations of all kinds can share one webhook, and so one expression. While they are too long together,
+  // the longest is compiled again with less room.
   const lengthOf = ({ record }: PrefilterGroup): number =>
     record.action === "validate" ? record.condition.length : 0;
   for (let total; (total = groups.reduce((sum, group) => sum + lengthOf(group), 0)) > MAX_LENGTH;) {
@@ -64,16 +63,12 @@ function groupOf(
 ): PrefilterGroup {
   const { record: first } = bindings[0]!;
   const operations = [...new Set(bindings.flatMap(({ record }) => operationsOf(record.event)))];
-  const applies = (live: LiveBinding): Expr => {
-    const own = operationsOf(live.record.event);
-    return and(
-      own.length < operations.length ? isOneOf(textAt(REQUEST, "operation"), own) : TRUE,
-      mightHold(passesFilters(live)),
-    );
-  };
+  const applies = (live: LiveBinding): Expr =>
+    and(hasOwnOperation(live.record, operations), mightHold(passesFilters(live)));
   const tests = new Map(bindings.map(live => [live, rules.get(live)?.needsCallback ?? TRUE]));
 
-  // The largest rule gives way, until the rest fit.
+  // While the condition is too long or too costly, the largest rule is replaced by `true`, which always calls the
+  // webhook.
   const bySize = bindings
     .filter(live => tests.get(live) !== TRUE)
     .sort((a, b) => print(tests.get(a)!).length - print(tests.get(b)!).length);

@@ -4,7 +4,7 @@ import type { Expr } from "../expression/nodes.js";
 import { simplify } from "../expression/simplify.js";
 import { textAt } from "./filters.js";
 
-/** Whether a test holds for any object with a name, a spec and a container. Such a condition spares no call. */
+/** Whether a test holds for any object with a name, a spec and a container. As a prefilter it would save no call. */
 export function holdsForAnyTypicalObject(test: Expr): boolean {
   const object = root("object");
   const named = (holder: Expr, key: string): Expr[] => [

@@ -2,7 +2,6 @@
 import {
   bindingLabel,
   isAnyKind,
-  operationsOf,
   PremiseReader,
   type LiveBinding,
   type ModuleSettings,
@@ -15,7 +14,6 @@ import {
   equals,
   FALSE,
   ifElse,
-  isOneOf,
   literal,
   not,
   or,
@@ -30,7 +28,7 @@ import { print, printReadably } from "../expression/print.js";
 import { simplifyTerm } from "../expression/simplify.js";
 import type { Bundle } from "../parse/bundle.js";
 import { hasMode, isExcepted } from "./enforcement.js";
-import { passesFilters, REQUEST, textAt } from "./filters.js";
+import { hasOwnOperation, passesFilters } from "./filters.js";
 import { printWithin } from "./limits.js";
 import type { CompiledRule } from "./rules.js";
 
@@ -84,9 +82,8 @@ function violationsOf(
 ): Record<PolicyAction, Expr> {
   const { live, behaviour } = rule;
   const { settings, bindings, now } = context;
-  const own = operationsOf(live.record.event);
   const violates = and(
-    own.length < operations.length ? isOneOf(textAt(REQUEST, "operation"), own) : TRUE,
+    hasOwnOperation(live.record, operations),
     passesFilters(live, undefined, !isAnyKind(live.record.kind)),
     not(isExcepted(live, settings, bindings, now)),
     compact(refuses(behaviour)),
@@ -141,7 +138,10 @@ function messageOf(
   return { message: fallback, ...(messageExpression && { messageExpression }) };
 }
 
-/** Where CEL can say a message but for odd input, such as a huge number, it is better than none. */
+/**
+ * Drops the branches of a message that CEL cannot compute. They are for odd input, such as a huge number, and a
+ * message that is right for all other input is better than none.
+ */
 function withLikelyBranches(term: Expr): Expr {
   if (!term.hasUnknown || term.op === "unknown") return term;
   const args = term.args.map(withLikelyBranches);

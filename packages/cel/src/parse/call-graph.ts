@@ -3,7 +3,7 @@ import type * as Js from "estree";
 import { childrenOf, isFunction, keyOf, type Bundle, type FunctionNode, type Variable } from "./bundle.js";
 
 /** What a variable is declared as, if it never gets another value. */
-export function initializerOf(bundle: Bundle, variable: Variable | undefined): Js.Node | undefined {
+function initializerOf(bundle: Bundle, variable: Variable | undefined): Js.Node | undefined {
   if (!variable?.declaration || variable.assignments.length > 0) return undefined;
   const parent = bundle.parentOf(variable.declaration)!;
   if (parent.type === "FunctionDeclaration" && parent.id === variable.declaration) return parent;

@@ -37,6 +37,7 @@ export class Visits {
   }
 }
 
+/** Each method answers true only if it has followed every use, and found that none writes. */
 export class ReadOnlyUses {
   readonly #bundle: Bundle;
   readonly #ownMethods: readonly string[];
@@ -52,7 +53,7 @@ export class ReadOnlyUses {
     return variable.reads.every(read => this.of(read, path));
   }
 
-  /** Whether all is well with what becomes of this expression's value. */
+  /** Whether no use of this expression's value writes to the object at `path` within it. */
   of(node: Js.Node, path: Path): boolean {
     return this.#visits.once(node, path, () => this.#follow(node, path));
   }

@@ -13,6 +13,10 @@ export function isNeverWritten(bundle: Bundle, variable: Variable, path: Path): 
 
 const HOLDS_NO_OBJECT = /^(Literal|TemplateLiteral|BinaryExpression|UnaryExpression|UpdateExpression)$/;
 
+/**
+ * Each method answers true only if it has found every literal that a value can come from, and none is written
+ * to.
+ */
 class UnwrittenOrigins {
   readonly #bundle: Bundle;
   readonly #uses: ReadOnlyUses;

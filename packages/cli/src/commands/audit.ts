@@ -1,5 +1,5 @@
 import { defineCommand } from "../command.js";
-import { contextFlag, entryPointFlag, outputFormatFlag } from "../flags.js";
+import { contextFlag, entryPointFlag, outputFormatFlag, stringFlag } from "../flags.js";
 
 export const audit = defineCommand({
   usage: "audit",
@@ -9,14 +9,12 @@ export const audit = defineCommand({
     ...contextFlag,
     output: { ...outputFormatFlag.output, choices: ["text", "json", "html"] },
     baseline: {
-      type: "string",
-      requiresArg: true,
+      ...stringFlag,
       describe: "An earlier report in JSON: show what is new and what is fixed, and fail only for the new",
     },
     namespace: {
+      ...stringFlag,
       alias: "n",
-      type: "string",
-      requiresArg: true,
       describe: "Only the objects in this namespace",
     },
   },

@@ -1,8 +1,6 @@
 import { CliError } from "../cli-error.js";
 import { defineCommand } from "../command.js";
-import { entryPointFlag, imageFlags, valuesFlag } from "../flags.js";
-
-const text = { type: "string", requiresArg: true } as const;
+import { entryPointFlag, imageFlags, stringFlag, valuesFlag } from "../flags.js";
 
 /** Flags that shape a deployment, which a library does not have. */
 const deploymentFlags = {
@@ -25,10 +23,14 @@ const deploymentFlags = {
     defaultDescription: "manifest",
     describe: "What the Zarf package deploys",
   },
-  "custom-name": { ...text, alias: "c", describe: "A name for the Zarf component and the ServiceMonitors" },
-  "with-pull-secret": { ...text, alias: "P", describe: "The Secret with which pods pull the image" },
+  "custom-name": {
+    ...stringFlag,
+    alias: "c",
+    describe: "A name for the Zarf component and the ServiceMonitors",
+  },
+  "with-pull-secret": { ...stringFlag, alias: "P", describe: "The Secret with which pods pull the image" },
   "custom-image": {
-    ...text,
+    ...stringFlag,
     alias: "i",
     conflicts: ["registry", "registry-info"],
     describe: "The image that pods run",
@@ -40,7 +42,7 @@ const deploymentFlags = {
     conflicts: "registry-info",
     describe: "Refused: these registries hold no image of this implementation",
   },
-  "registry-info": { ...text, alias: "I", describe: "Run <value>/custom-pepr-controller:<version>" },
+  "registry-info": { ...stringFlag, alias: "I", describe: "Run <value>/custom-pepr-controller:<version>" },
   "image-prefix": { ...imageFlags["image-prefix"], conflicts: ["custom-image", "registry", "registry-info"] },
   "module-in-image": imageFlags["module-in-image"],
   ...valuesFlag,
@@ -52,7 +54,7 @@ export const build = defineCommand({
   summary: "Type-check and bundle the module, and write what deploys it",
   flags: {
     ...entryPointFlag,
-    output: { ...text, alias: "o", default: "dist", describe: "The folder to write to" },
+    output: { ...stringFlag, alias: "o", default: "dist", describe: "The folder to write to" },
     "no-embed": {
       alias: "n",
       type: "boolean",

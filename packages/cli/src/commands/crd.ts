@@ -1,8 +1,7 @@
 import { defineCommand, defineGroup } from "../command.js";
-import { contextFlag } from "../flags.js";
+import { contextFlag, stringFlag } from "../flags.js";
 
-const text = { type: "string", requiresArg: true } as const;
-const required = { ...text, demandOption: true } as const;
+const required = { ...stringFlag, demandOption: true } as const;
 
 const create = defineCommand({
   usage: "create",
@@ -12,10 +11,10 @@ const create = defineCommand({
     version: { ...required, alias: "v", describe: "The API version, such as v1alpha1" },
     kind: { ...required, alias: "k", describe: "The kind, such as WebApp" },
     "short-name": { ...required, alias: "s", describe: "A short name for kubectl" },
-    plural: { ...text, alias: "p", describe: "The plural", defaultDescription: "from the kind" },
-    domain: { ...text, alias: "d", default: "pepr.dev", describe: "The end of the API group" },
+    plural: { ...stringFlag, alias: "p", describe: "The plural", defaultDescription: "from the kind" },
+    domain: { ...stringFlag, alias: "d", default: "pepr.dev", describe: "The end of the API group" },
     scope: {
-      ...text,
+      ...stringFlag,
       alias: "S",
       choices: ["Namespaced", "Cluster"],
       default: "Namespaced",
@@ -34,7 +33,7 @@ const create = defineCommand({
 const generate = defineCommand({
   usage: "generate",
   summary: "Write CRDs from the types under api/",
-  flags: { output: { ...text, alias: "o", default: "./crds", describe: "The folder to write to" } },
+  flags: { output: { ...stringFlag, alias: "o", default: "./crds", describe: "The folder to write to" } },
   examples: [["pepr crd generate", "Write crds/<kind>.yaml for each kind"]],
   async run({ output }) {
     const { generateCrds } = await import("../crd/generate.js");
@@ -53,8 +52,8 @@ const importCommand = defineCommand({
     },
   },
   flags: {
-    output: { ...text, alias: "o", default: "./generated", describe: "The folder to write to" },
-    "class-name": { ...text, describe: "The class's name, where two groups have the same kind" },
+    output: { ...stringFlag, alias: "o", default: "./generated", describe: "The folder to write to" },
+    "class-name": { ...stringFlag, describe: "The class's name, where two groups have the same kind" },
     ...contextFlag,
   },
   examples: [
@@ -72,7 +71,7 @@ const reports = defineCommand({
   summary: "Print the CRDs that a module's reports need",
   flags: {
     api: {
-      ...text,
+      ...stringFlag,
       choices: ["wgpolicyk8s.io", "openreports.io"],
       default: "wgpolicyk8s.io",
       describe: "As in pepr.reports",

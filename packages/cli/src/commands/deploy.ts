@@ -1,11 +1,9 @@
 import { CliError } from "../cli-error.js";
 import { defineCommand } from "../command.js";
-import { contextFlag, entryPointFlag, imageFlags, valuesFlag, yesFlag } from "../flags.js";
-
-const text = { type: "string", requiresArg: true } as const;
+import { contextFlag, entryPointFlag, imageFlags, stringFlag, valuesFlag, yesFlag } from "../flags.js";
 
 const login = {
-  ...text,
+  ...stringFlag,
   conflicts: ["image", "image-prefix", "module-in-image", "values", "dry-run", "wait", "no-type-check"],
 };
 const loginFlags = {
@@ -19,7 +17,12 @@ export const deploy = defineCommand({
   usage: "deploy",
   summary: "Build the module, and install or upgrade it in a cluster",
   flags: {
-    image: { ...text, alias: "i", conflicts: "image-prefix", describe: "One image that holds both hosts" },
+    image: {
+      ...stringFlag,
+      alias: "i",
+      conflicts: "image-prefix",
+      describe: "One image that holds both hosts",
+    },
     ...imageFlags,
     ...valuesFlag,
     force: { alias: "f", type: "boolean", describe: "Take over fields that another tool has set" },
@@ -31,7 +34,7 @@ export const deploy = defineCommand({
       describe: "Seconds to wait for the pods",
     },
     "pull-secret": {
-      ...text,
+      ...stringFlag,
       alias: "p",
       describe: "The Secret to pull images with. With the four --docker flags, only create it",
     },

@@ -1,6 +1,6 @@
 import { CliError } from "../cli-error.js";
 import { defineCommand } from "../command.js";
-import { contextFlag, entryPointFlag, yesFlag } from "../flags.js";
+import { contextFlag, entryPointFlag, stringFlag, yesFlag } from "../flags.js";
 
 export const dev = defineCommand({
   usage: "dev",
@@ -13,9 +13,8 @@ export const dev = defineCommand({
       describe: "Start a control plane, in place of using a cluster",
     },
     host: {
+      ...stringFlag,
       alias: "H",
-      type: "string",
-      requiresArg: true,
       defaultDescription: "host.k3d.internal",
       describe: "This machine's name or address, as the API server sees it",
     },

@@ -1,7 +1,7 @@
 import { defineCommand, defineGroup } from "../command.js";
-import { contextFlag, outputFormatFlag } from "../flags.js";
+import { contextFlag, outputFormatFlag, stringFlag } from "../flags.js";
 
-const namespace = { alias: "n", type: "string", requiresArg: true } as const;
+const namespace = { ...stringFlag, alias: "n" } as const;
 const positionals = { name: { type: "string", demandOption: true, describe: "The PeprException" } } as const;
 const flags = {
   namespace: { ...namespace, demandOption: true, describe: "Its namespace" },
@@ -30,8 +30,7 @@ const approve = defineCommand({
   flags: {
     ...flags,
     revision: {
-      type: "string",
-      requiresArg: true,
+      ...stringFlag,
       describe: "Refuse unless it is still at this revision, from pepr exception list",
     },
   },

@@ -1,26 +1,24 @@
 import { defineCommand } from "../command.js";
-import { entryPointFlag } from "../flags.js";
-
-const text = { type: "string", requiresArg: true } as const;
+import { entryPointFlag, stringFlag } from "../flags.js";
 
 export const image = defineCommand({
   usage: "image",
   summary: "Build the admission server's and the watcher's images",
   flags: {
     base: {
-      ...text,
+      ...stringFlag,
       defaultDescription: "node:22-alpine",
       describe: "An image or an archive that has Node.js",
     },
     platform: {
-      ...text,
+      ...stringFlag,
       defaultDescription: "this machine's",
       describe: "The nodes' platforms, as linux/amd64,linux/arm64",
     },
-    push: { ...text, describe: "Push under this prefix, and write no archive" },
+    push: { ...stringFlag, describe: "Push under this prefix, and write no archive" },
     "with-module": { type: "boolean", describe: "Bake in the module and its includedFiles" },
     combined: { type: "boolean", describe: "One image with both hosts, for --image and --registry-info" },
-    output: { ...text, alias: "o", default: "dist", describe: "The folder in which to make images/" },
+    output: { ...stringFlag, alias: "o", default: "dist", describe: "The folder in which to make images/" },
     ...entryPointFlag,
     "no-type-check": { type: "boolean", describe: "Skip the type check of --with-module" },
   },

@@ -1,14 +1,13 @@
 import { defineCommand } from "../command.js";
-import { yesFlag } from "../flags.js";
+import { stringFlag, yesFlag } from "../flags.js";
 
 export const init = defineCommand({
   usage: "init",
   summary: "Create a module in a new folder",
   flags: {
     name: {
+      ...stringFlag,
       alias: "n",
-      type: "string",
-      requiresArg: true,
       describe: "The name of the module and its folder",
     },
     description: { alias: "d", type: "string", describe: "What the module is for" },
@@ -20,9 +19,8 @@ export const init = defineCommand({
       defaultDescription: "reject",
     },
     uuid: {
+      ...stringFlag,
       alias: "u",
-      type: "string",
-      requiresArg: true,
       describe: "Names the module's objects in a cluster",
       defaultDescription: "random",
     },

@@ -1,13 +1,12 @@
 import { defineCommand } from "../command.js";
-import { outputFormatFlag } from "../flags.js";
+import { outputFormatFlag, stringFlag } from "../flags.js";
 
 export const migrate = defineCommand({
   usage: "migrate",
   summary: "Point a module for the npm package pepr at this implementation, and list what will differ",
   flags: {
     source: {
-      type: "string",
-      requiresArg: true,
+      ...stringFlag,
       describe: "The git URL or archive to depend on",
       defaultDescription: "where this CLI came from",
     },

@@ -1,5 +1,5 @@
 import { defineCommand } from "../command.js";
-import { contextFlag, outputFormatFlag } from "../flags.js";
+import { contextFlag, outputFormatFlag, stringFlag } from "../flags.js";
 
 const UNIT_SECONDS = { s: 1, m: 60, h: 3600 };
 
@@ -16,8 +16,7 @@ export const monitor = defineCommand({
   flags: {
     denials: { type: "boolean", describe: "Show only requests that were refused" },
     since: {
-      type: "string",
-      requiresArg: true,
+      ...stringFlag,
       coerce: parseDuration,
       describe: "Start this far in the past, such as 10m",
     },

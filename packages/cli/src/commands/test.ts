@@ -1,9 +1,8 @@
 import { defineCommand } from "../command.js";
-import { entryPointFlag, outputFormatFlag, STDIN_FLAGS } from "../flags.js";
+import { entryPointFlag, outputFormatFlag, STDIN_FLAGS, stringFlag } from "../flags.js";
 
-const text = { type: "string", requiresArg: true } as const;
 /** A flag that can be repeated, and takes one value each time. */
-const texts = { ...text, array: true, nargs: 1 } as const;
+const repeatableFlag = { ...stringFlag, array: true, nargs: 1 } as const;
 
 export const test = defineCommand({
   usage: "test [paths..]",
@@ -14,25 +13,28 @@ export const test = defineCommand({
   flags: {
     ...entryPointFlag,
     output: { ...outputFormatFlag.output, choices: ["text", "json", "junit", "sarif"] },
-    module: { ...text, describe: "A folder that pepr build wrote, to run in place of the source" },
+    module: { ...stringFlag, describe: "A folder that pepr build wrote, to run in place of the source" },
     server: { type: "boolean", describe: "Send the objects through a real API server, on this machine" },
-    old: { ...texts, describe: "Manifests as they are stored, so that their new versions are updates" },
-    exclude: { ...texts, describe: "A glob of files and folders not to test" },
+    old: {
+      ...repeatableFlag,
+      describe: "Manifests as they are stored, so that their new versions are updates",
+    },
+    exclude: { ...repeatableFlag, describe: "A glob of files and folders not to test" },
     explain: {
       type: "boolean",
       describe: "Say for each binding why it matched or not, and how long it took",
     },
-    namespace: { ...text, alias: "n", default: "default", describe: "For the objects that name none" },
+    namespace: { ...stringFlag, alias: "n", default: "default", describe: "For the objects that name none" },
     cached: {
-      ...texts,
+      ...repeatableFlag,
       describe: "Manifests that Cache and WithNamespaceLabel see, but that are not tested",
     },
     params: {
-      ...text,
+      ...stringFlag,
       describe: "Values for Params: a Helm values file, the module's ConfigMap, or a map by capability",
     },
-    as: { ...text, describe: "The user who sends the objects" },
-    "as-group": { ...texts, implies: "as", describe: "A group of that user" },
+    as: { ...stringFlag, describe: "The user who sends the objects" },
+    "as-group": { ...repeatableFlag, implies: "as", describe: "A group of that user" },
   },
   examples: [
     ["pepr test manifests/", "Test every manifest in a folder"],

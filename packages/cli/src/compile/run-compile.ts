@@ -1,4 +1,4 @@
-import { toYaml } from "@pepr/manifests";
+import { toYamlDocuments } from "@pepr/manifests";
 import { buildModule } from "../build/build-module.js";
 import { problemsError } from "../build/problems.js";
 import { CliError } from "../cli-error.js";
@@ -53,5 +53,5 @@ export async function runCompile({ entryPoint, all, explain }: CompileArguments)
     warn("The policies have the exceptions of package.json, but do not honour PeprException objects.");
   if (policies.length === 0)
     throw new CliError("No validation makes a policy.", "Run pepr compile --explain to see why.");
-  process.stdout.write(policies.map(object => toYaml(object)).join("---\n"));
+  process.stdout.write(toYamlDocuments(policies));
 }

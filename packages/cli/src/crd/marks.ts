@@ -1,4 +1,5 @@
-// Some tags change a CRD elsewhere than at their field. They leave a mark, which is read once the schema is whole.
+// `@immutable` and the column tags change a CRD elsewhere than at their field. So they only leave a mark on the
+// field's schema, and `settleMarks` acts on the marks once the schema is whole.
 import { failAt, type Place } from "./place.js";
 import { INT_OR_STRING, withRule, type PrinterColumn, type Schema } from "./schema.js";
 
@@ -12,7 +13,11 @@ export interface Marks {
 
 export type Marked = Schema & { [MARKS]?: Marks };
 
-/** Where a field is, within the nearest thing that has an earlier self to be compared with. */
+/**
+ * Where a field is. Its anchor is the nearest enclosing value that has an `oldSelf` in CEL: the root, a map's
+ * value, or an item of a list with keys. The rule that keeps an immutable field from being added or removed goes
+ * there.
+ */
 interface Position {
   /** From the root. Undefined inside a list or a map. */
   path: string[] | undefined;

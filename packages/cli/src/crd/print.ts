@@ -1,4 +1,4 @@
-import { exceptionObjects, reportObjects, toYaml, type Manifest } from "@pepr/manifests";
+import { exceptionObjects, reportObjects, toYamlDocuments, type Manifest } from "@pepr/manifests";
 import type { ReportApi } from "@pepr/sdk/host";
 
 export function printReportCrds(api: ReportApi): void {
@@ -10,5 +10,5 @@ export function printExceptionCrd(): void {
 }
 
 function print(objects: Manifest[]): void {
-  process.stdout.write(objects.map(object => toYaml(object)).join("---\n"));
+  process.stdout.write(toYamlDocuments(objects));
 }

@@ -3,10 +3,6 @@ import { isApiError, type ClusterClient, type ListScope, type Resource } from "@
 import { namesOf, pluralOf, resourceName, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
 import { warn } from "../terminal/progress.js";
 
-export const WEBHOOK_CONFIGURATIONS = OWNED_KINDS.filter(isWebhookConfiguration)
-  .map(({ apiVersion, kind }) => ({ apiVersion, kind }))
-  .reverse();
-
 /** What follows `pepr-<uuid>` in the names of Pepr's own objects, most of which have no label. */
 const UNLABELLED_SUFFIXES: Record<string, string[]> = {
   ValidatingWebhookConfiguration: [""],
@@ -81,7 +77,10 @@ export async function installedObjects(cluster: ClusterClient, uuid: string): Pr
   return objects.filter(object => isPeprs || labelOf(object) !== `Secret/${name}-tls`);
 }
 
-/** Those outside `pepr-system`. A user who may not look there has installed none. */
+/**
+ * The Roles or RoleBindings for caches in namespaces other than `pepr-system`. A user who may not list them has
+ * installed none.
+ */
 async function cacheRoles(
   cluster: ClusterClient,
   type: Pick<Manifest, "apiVersion" | "kind">,
@@ -100,7 +99,7 @@ async function cacheRoles(
 }
 
 /** Whether `error` is a 403 on a kind that the user's role need not cover. */
-export function isToleratedForbidden({ kind }: Pick<Manifest, "kind">, error: unknown): boolean {
+function isToleratedForbidden({ kind }: Pick<Manifest, "kind">, error: unknown): boolean {
   return isApiError(error, 403) && OWNED_KINDS.some(one => one.kind === kind && one.mayBeForbidden);
 }
 
@@ -119,7 +118,10 @@ function certificateSecretOf({ spec }: Manifest): string | undefined {
   return env?.find(({ name }) => name === "PEPR_CERTIFICATE_SECRET")?.value;
 }
 
-/** Not if it has a module's label, nor if cert-manager made it for the user. */
+/**
+ * Whether an object that was found by its name alone can be the module's. It cannot if it has a module's label,
+ * or if cert-manager made it for the user.
+ */
 function isUnclaimed({ metadata }: Manifest): boolean {
   return !metadata.labels?.[UUID_LABEL] && !metadata.annotations?.["cert-manager.io/certificate-name"];
 }

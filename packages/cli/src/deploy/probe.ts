@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { webhookProbe, type WebhookConfiguration, type WebhookProbe } from "@pepr/manifests";
-import { isApiError, pause, type ClusterClient } from "@pepr/runtime";
+import { isApiError, pause, WEBHOOK_CONFIGURATIONS, type ClusterClient } from "@pepr/runtime";
 import { resourceName } from "@pepr/sdk/host";
 import { CliError } from "../cli-error.js";
 import { explainCallFailure } from "../status/call-failure.js";
 import { warn } from "../terminal/progress.js";
-import { resourceOf, WEBHOOK_CONFIGURATIONS } from "./objects.js";
+import { resourceOf } from "./objects.js";
 import { FIELD_MANAGER } from "./takeover.js";
 
 export interface ProofOptions {
@@ -70,8 +70,8 @@ export async function proveReachable(
 
 /** A deploy that is interrupted leaves its probe, which matches no real request. */
 export async function removeProbe(cluster: ClusterClient, uuid: string): Promise<void> {
-  for (const type of WEBHOOK_CONFIGURATIONS) {
-    await cluster.delete(resourceOf(type), { name: probeName(uuid) }).catch((error: unknown) => {
+  for (const resource of WEBHOOK_CONFIGURATIONS) {
+    await cluster.delete(resource, { name: probeName(uuid) }).catch((error: unknown) => {
       if (!isApiError(error, 403)) throw error;
     });
   }

@@ -6,7 +6,7 @@ import {
   webhookProbe,
 } from "@pepr/manifests";
 import type { WebhookConfiguration, WebhookProbe } from "@pepr/manifests";
-import { finalizedKinds, Holder, pause, shellWord, uniqueKinds } from "@pepr/runtime";
+import { finalizedKinds, Holder, pause, shellWord, uniqueKinds, WEBHOOK_CONFIGURATIONS } from "@pepr/runtime";
 import type { ClusterClient, Held, Resource } from "@pepr/runtime";
 import { EXCEPTION_KIND, FINALIZER, namesOf, SYSTEM_NAMESPACE, type Registry } from "@pepr/sdk/host";
 import { PEPR_STORE } from "@pepr/store";
@@ -16,16 +16,6 @@ import { clearReports, missingReportObjects, reportApiOf } from "../deploy/repor
 import { warn } from "../terminal/progress.js";
 import { DevCrds } from "./dev-crds.js";
 import type { Probe, Relay } from "./relay.js";
-
-const v1 = (group: string, kind: string): Resource => ({
-  group,
-  version: "v1",
-  kind,
-  plural: `${kind.toLowerCase()}s`,
-});
-const WEBHOOK_RESOURCES = ["Mutating", "Validating"].map(type =>
-  v1("admissionregistration.k8s.io", `${type}WebhookConfiguration`),
-);
 
 /** The most that the API server allows, which leaves time at a breakpoint. */
 const TIMEOUT_SECONDS = 30;
@@ -93,7 +83,7 @@ export class DevResources {
     this.#mayHaveWebhooks = true;
 
     const probes = await Promise.all(
-      WEBHOOK_RESOURCES.map(resource =>
+      WEBHOOK_CONFIGURATIONS.map(resource =>
         this.#replace(
           resource,
           configurations.find(({ kind }) => kind === resource.kind),
@@ -114,7 +104,7 @@ export class DevResources {
   }
 
   async removeWebhooks(): Promise<void> {
-    await Promise.all(WEBHOOK_RESOURCES.map(resource => this.#replace(resource, undefined)));
+    await Promise.all(WEBHOOK_CONFIGURATIONS.map(resource => this.#replace(resource, undefined)));
     this.#mayHaveWebhooks = false;
   }
 
@@ -142,7 +132,7 @@ export class DevResources {
   /** What is still in the cluster if the clean-up stops here. */
   describeRemains(): string {
     const context = shellWord(`--context=${this.#cluster.contextName}`);
-    const kinds = WEBHOOK_RESOURCES.map(({ plural }) => plural).join(",");
+    const kinds = WEBHOOK_CONFIGURATIONS.map(({ plural }) => plural).join(",");
     return [
       "The next pepr dev of this module removes its stores, and whatever else it has left.",
       ...(this.#mayHold

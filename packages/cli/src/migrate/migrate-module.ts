@@ -17,7 +17,7 @@ const PLACES_SHOWN = 5;
 
 export function migrateModule(directory: string, { source, dryRun, output }: MigrateOptions): void {
   const packageJson = readPackageJson(directory);
-  // A library's peer range names the registry's versions too, and npm would refuse this one beside it.
+  // A library's peer range names versions of the npm package `pepr` too, and npm would refuse this one beside it.
   const specs = [packageJson.dependencies, packageJson.devDependencies, packageJson.peerDependencies].flatMap(
     section => section?.pepr ?? [],
   );

@@ -1,9 +1,9 @@
 import { Informer, type ClusterClient, type ListScope } from "@pepr/runtime";
-import { resourceName, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
+import { POD_KIND, resourceName, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
 import { CliError } from "../cli-error.js";
 import { warn } from "../terminal/progress.js";
 import { describeDecision, parseDecision, type Decision } from "./decision.js";
-import { followLog, PODS, type Pod } from "./pod-log.js";
+import { followLog, type Pod } from "./pod-log.js";
 
 export interface MonitorOptions {
   uuid?: string;
@@ -20,7 +20,7 @@ export async function monitor(cluster: ClusterClient, options: MonitorOptions): 
   const since = performance.now() - options.since * 1000;
   const scope = await admissionPods(cluster, options.uuid);
   const stopping = new AbortController();
-  const pods = new Informer<Pod>(cluster, PODS, scope, {
+  const pods = new Informer<Pod>(cluster, POD_KIND, scope, {
     log: SILENT,
     onFailure: (_, failures) => failures === 3 && warn(`New pods may be missed: ${pods.lastError?.message}`),
   });
@@ -55,7 +55,7 @@ export async function monitor(cluster: ClusterClient, options: MonitorOptions): 
 async function admissionPods(cluster: ClusterClient, uuid: string | undefined): Promise<ListScope> {
   const labelSelector = `pepr.dev/controller=admission${uuid ? `,app=${resourceName(uuid)}` : ""}`;
   const scope = { namespace: SYSTEM_NAMESPACE, labelSelector };
-  if (!(await cluster.list(PODS, scope).next()).done) return scope;
+  if (!(await cluster.list(POD_KIND, scope).next()).done) return scope;
   throw new CliError(
     `There are no admission pods${uuid ? ` of module ${uuid}` : ""} in context ${cluster.contextName}.`,
     "pepr uuid lists the modules that are deployed.",

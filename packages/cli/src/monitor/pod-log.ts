@@ -6,8 +6,7 @@ import {
   type ClusterClient,
   type ClusterObject,
 } from "@pepr/runtime";
-
-export const PODS = { group: "", version: "v1", kind: "Pod", plural: "pods" };
+import { POD_KIND } from "@pepr/sdk/host";
 
 export interface Pod extends ClusterObject {
   metadata: { name: string; namespace: string; uid: string };
@@ -31,7 +30,7 @@ export async function* followLog(
 ): AsyncGenerator<{ time: string; line: string }> {
   const names = pod.spec.containers.map(({ name }) => name);
   const container = names.includes("server") ? "server" : names[0];
-  const path = objectPath(PODS, pod.metadata, "log");
+  const path = objectPath(POD_KIND, pod.metadata, "log");
   // A log resumes only from a whole second, so what was already seen comes again.
   let last = { time: "", count: 0 };
 

@@ -1,7 +1,6 @@
+import { LAST_APPLIED } from "@pepr/runtime";
 import { isJsonObject, type JsonObject } from "@pepr/sdk/host";
 import type { KubeObject } from "@pepr/testing";
-
-const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
 /** Two versions of a Secret that still show which values differ, but not what they are. */
 export function maskSecret(before: KubeObject, after: KubeObject): [KubeObject, KubeObject] {

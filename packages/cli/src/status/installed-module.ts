@@ -1,8 +1,8 @@
 import { gunzipSync } from "node:zlib";
 import { UUID_LABEL, type Manifest, type PodRole, type WebhookConfiguration } from "@pepr/manifests";
-import { readChain, shellWord, type Chain, type ClusterClient } from "@pepr/runtime";
+import { readChain, shellWord, WEBHOOK_CONFIGURATIONS, type Chain, type ClusterClient } from "@pepr/runtime";
 import { namesOf, parseRegistry, SYSTEM_NAMESPACE, type Registry } from "@pepr/sdk/host";
-import { resourceOf, WEBHOOK_CONFIGURATIONS } from "../deploy/objects.js";
+import { resourceOf } from "../deploy/objects.js";
 import { hostContainer, podsOf, type Pod } from "../deploy/pods.js";
 import type { Deployment } from "../deploy/rollout.js";
 import { getThroughApiServer, type Answer } from "./proxy.js";
@@ -73,8 +73,8 @@ export class InstalledModule {
 
   webhookConfigurations(): Promise<WebhookConfiguration[]> {
     return this.#once("webhooks", async () => {
-      const reads = WEBHOOK_CONFIGURATIONS.map(type =>
-        this.cluster.find<WebhookConfiguration>(resourceOf(type), { name: this.name }),
+      const reads = WEBHOOK_CONFIGURATIONS.map(resource =>
+        this.cluster.find<WebhookConfiguration>(resource, { name: this.name }),
       );
       return (await Promise.all(reads)).filter(one => one !== undefined);
     });

@@ -1,8 +1,14 @@
 import { UUID_LABEL, type Manifest } from "@pepr/manifests";
-import { isApiError, type ClusterClient, type ConnectOptions } from "@pepr/runtime";
+import {
+  apiVersionOf,
+  isApiError,
+  WEBHOOK_CONFIGURATIONS,
+  type ClusterClient,
+  type ConnectOptions,
+} from "@pepr/runtime";
 import { resourceName } from "@pepr/sdk/host";
 import { withCluster } from "../cluster.js";
-import { describeCluster, listAll, WEBHOOK_CONFIGURATIONS } from "../deploy/objects.js";
+import { describeCluster, listAll } from "../deploy/objects.js";
 import { checkObjectName } from "../object-name.js";
 import { warn } from "../terminal/progress.js";
 import { finalizers } from "./checks/finalizers.js";
@@ -55,8 +61,12 @@ async function findingsOf(module: InstalledModule): Promise<CheckResult[]> {
 async function installedUuids(cluster: ClusterClient): Promise<string[]> {
   const scope = { labelSelector: UUID_LABEL };
   const deployments = await listAll(cluster, { apiVersion: "apps/v1", kind: "Deployment" }, scope);
-  const lists = WEBHOOK_CONFIGURATIONS.map(type =>
-    listAll(cluster, type, { ...scope, namespace: undefined }),
+  const lists = WEBHOOK_CONFIGURATIONS.map(resource =>
+    listAll(
+      cluster,
+      { apiVersion: apiVersionOf(resource), kind: resource.kind },
+      { ...scope, namespace: undefined },
+    ),
   );
   const configurations = (await Promise.all(lists).catch(ifForbidden([]))).flat();
   const uuidOf = ({ metadata }: Manifest): string => metadata.labels![UUID_LABEL]!;

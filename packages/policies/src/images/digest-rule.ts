@@ -2,7 +2,7 @@
 // will be stored, so what it has checked is what runs, whatever a tag or another webhook does in between.
 import { a, type Capability, type CapabilityCfg } from "@pepr/sdk";
 import type { GenericSchema } from "valibot";
-import { parseOptions, defineRule } from "../rule.js";
+import { defineRule, MODULE_NAMESPACE, parseOptions } from "../rule.js";
 import { fields, flag, listOf, text } from "../schema.js";
 import { Inspector, type DigestCheck } from "./inspector.js";
 import type { RegistryOptions, RegistrySettings } from "./options.js";
@@ -16,8 +16,6 @@ export interface DigestRuleDefinition<Settings> {
   schema: GenericSchema<unknown, Settings>;
   checkFor?: (settings: Settings) => DigestCheck;
 }
-
-const MODULE_NAMESPACE = "pepr-system";
 
 export function defineDigestRule<Settings extends RegistrySettings>(
   { checkFor, ...definition }: DigestRuleDefinition<Settings>,

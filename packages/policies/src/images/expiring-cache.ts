@@ -30,7 +30,8 @@ export class ExpiringCache<T> {
       () => (entry.expiry = performance.now() + this.#lifetimes.value),
       () => {
         entry.expiry = performance.now() + this.#lifetimes.failure;
-        // An error can hold as much text as a Pod or a registry gave, so it does not wait to be pushed out.
+        // An error can hold as much text as a Pod or a registry gave, so it is dropped when it expires, and not
+        // only when the cache is full.
         const drop = (): boolean => this.#entries.get(key) === entry && this.#entries.delete(key);
         setTimeout(drop, this.#lifetimes.failure).unref();
       },

@@ -36,7 +36,7 @@ export class Inspector {
     this.#checked = new ExpiringCache(CACHE_SIZE, { value, failure: Math.min(value, BRIEFLY_MS) });
   }
 
-  /** The image's parts, if it is one that the rule is about. A name that is none throws. */
+  /** The image's parts, if it matches one of the rule's patterns. Throws for a malformed name. */
   matching(name: string | undefined): ImageReference | undefined {
     const written = sdk.image(name);
     // It reads as a tag on Docker Hub, but a runtime also looks for it among the images that the node has.
@@ -104,7 +104,7 @@ export class Inspector {
   }
 }
 
-/** What one team's login has shown, or failed to, is no answer for another team. */
+/** The key has the pull secrets, so that a result which one team's login got is never used for another team. */
 function keyOf({ registry, repository }: ImageReference, version: string, secrets: SecretName[]): string {
   return hash("sha256", JSON.stringify([registry, repository, version, secrets]));
 }

@@ -12,7 +12,7 @@ export interface Signature {
   digests: unknown[];
 }
 
-/** It fetches one signature. Undefined if what is stored there is none. */
+/** Fetches one signature. Resolves to undefined if what is stored there is not a signature. */
 export type StoredSignature = () => Promise<Signature | undefined>;
 
 interface Descriptor {

@@ -1,4 +1,5 @@
 import { a, Capability, type CapabilityCfg } from "@pepr/sdk";
+import { TOLERATE_EXISTING } from "../rule.js";
 import { baseline } from "./baseline.js";
 import { restricted } from "./restricted.js";
 
@@ -36,7 +37,7 @@ export function podSecurity({ level, namespaceLabel, ...config }: PodSecurityOpt
         return faults.length > 0 ? request.Deny(`${alias}: ${faults.join(", ")}`, 403) : request.Approve();
       },
       // A running Pod cannot change its security settings, but must still be able to lose a finalizer.
-      { tolerateExisting: true },
+      TOLERATE_EXISTING,
     );
   }
   return capability;

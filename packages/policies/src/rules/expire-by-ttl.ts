@@ -1,5 +1,12 @@
 import { K8s, TerminalError, type a, type Capability } from "@pepr/sdk";
-import { parseOptions, defineRule, TOLERATE_EXISTING, type Kind, type RuleOptions } from "../rule.js";
+import {
+  badOptions,
+  defineRule,
+  parseOptions,
+  TOLERATE_EXISTING,
+  type Kind,
+  type RuleOptions,
+} from "../rule.js";
 import { classes, fields, text } from "../schema.js";
 
 export interface ExpireByTtlOptions extends Omit<RuleOptions, "params"> {
@@ -39,9 +46,7 @@ export function expireByTtl(options: ExpireByTtlOptions): Capability {
 
     const { group = "", version, ...names } = capability.bindings.at(-1)!.kind;
     if (!names.plural && IRREGULAR.test(names.kind)) {
-      throw new TypeError(
-        `The rule ${alias} has bad options: the kind ${names.kind} needs a plural in its RegisterKind.`,
-      );
+      throw badOptions(alias, `the kind ${names.kind} needs a plural in its RegisterKind`);
     }
     const plural = names.plural || `${names.kind.toLowerCase()}s`;
     capability.rbac.push({ apiGroups: [group], resources: [plural], verbs: ["delete"] });
@@ -67,7 +72,10 @@ export function expireByTtl(options: ExpireByTtlOptions): Capability {
   return capability;
 }
 
-/** The watch brings the change. A 404 that names no object is about the path. */
+/**
+ * An object that has changed or gone is no failure, since the watch reports that. A 404 that names no object
+ * means that the path is wrong.
+ */
 function ignoreIfChanged(error: { status?: number; data?: { details?: { name?: string } } }): void {
   if (error.status !== 409 && !(error.status === 404 && error.data?.details?.name)) throw error;
 }

@@ -1,4 +1,5 @@
 import type { X509Certificate } from "node:crypto";
+import { CREDENTIALS_FIELD_MANAGER } from "@pepr/sdk/host";
 import type { ClusterObject } from "../cluster/index.js";
 import { certificatesIn, decode, encode, hasExpired } from "./chain.js";
 
@@ -16,7 +17,7 @@ export interface Trust {
 }
 
 /** A field manager of their own keeps these fields from being removed by whoever applies the manifests. */
-export const WRITER = { fieldManager: "pepr-credentials" };
+export const WRITER = { fieldManager: CREDENTIALS_FIELD_MANAGER };
 
 export function trustsAll(authorities: X509Certificate[], caBundle?: string): boolean {
   return authorities.every(one => decode(caBundle).includes(String(one)));

@@ -1,8 +1,8 @@
 import { randomBytes } from "node:crypto";
 import { Log } from "@pepr/sdk";
 import { convertedCrdNames, namesOf, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
-import { backoffMs, isApiError, pause } from "../cluster/index.js";
 import type { ClusterClient, ClusterObject, Informer, Informers, Resource } from "../cluster/index.js";
+import { ControlLoop } from "../control-loop.js";
 import type { Host } from "../host/host.js";
 import { servesWebhooks } from "../host/settings.js";
 import type { ServingCredentials } from "../serving/server.js";
@@ -30,7 +30,6 @@ const SECRETS: Resource = { group: "", version: "v1", kind: "Secret", plural: "s
 const SETTLE_MS = 3000;
 /** An earlier authority stays trusted this long after a switch, for pods that have not followed. */
 const OVERLAP_MS = 3_600_000;
-const RECHECK_MS = 60_000;
 /** Two pods that disagree about the date would otherwise replace each other's certificates without pause. */
 const REPLACE_AGAIN_MS = 60_000;
 const PATH_SEGMENT = /^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$/;
@@ -69,8 +68,7 @@ class CertificateRotator {
   #next: { cert: string; trustedSince: number } | undefined;
   /** The last version of the Secret that this pod replaced for not being valid yet. */
   #replaced: { version: string | undefined; at: number } | undefined;
-  #changed = new AbortController();
-  #problem: string | undefined;
+  readonly #loop = new ControlLoop("Cannot bring the certificate up to date");
 
   constructor(
     host: Host & { cluster: ClusterClient; informers: Informers },
@@ -89,35 +87,17 @@ class CertificateRotator {
       const scope = { namespace: SYSTEM_NAMESPACE, fieldSelector: `metadata.name=${secret}` };
       this.#secrets.set(secret, informers.get<Secret>(SECRETS, scope));
     }
-    readiness.report("certificate", () => this.#problem);
+    readiness.report("certificate", () => this.#loop.problem);
   }
 
   /** It goes on during shutdown, since the pod serves until it exits. */
-  async run(): Promise<never> {
+  async run(): Promise<void> {
     const informers = [...this.#secrets.values(), ...(this.#registration?.informers ?? [])];
     await Promise.all(informers.map(({ synced }) => synced));
     // A CRD that cannot be read must not keep the webhooks from being served.
     for (const informer of [...informers, ...(this.#conversions?.informers ?? [])])
-      informer.subscribe(() => this.#changed.abort());
-
-    for (let failures = 0; ;) {
-      this.#changed = new AbortController();
-      let waitMs: number;
-      try {
-        waitMs = Math.min(await this.#sync(), RECHECK_MS);
-        failures = 0;
-        this.#problem = undefined;
-      } catch (error) {
-        waitMs = backoffMs(++failures, 200, 10_000);
-        if (!isApiError(error, 409)) this.#report((error as Error).message);
-      }
-      await pause(Math.max(waitMs, 0), this.#changed.signal);
-    }
-  }
-
-  #report(reason: string): void {
-    if (reason !== this.#problem) Log.warn({ reason }, "Cannot bring the certificate up to date");
-    this.#problem = reason;
+      informer.subscribe(this.#loop.wake);
+    await this.#loop.run(() => this.#sync());
   }
 
   /**
@@ -161,7 +141,10 @@ class CertificateRotator {
     return untilSwitch;
   }
 
-  /** A new pod need not wait: no call reaches it until it has passed a probe and joined the Service. */
+  /**
+   * The time until every API server trusts `chain`. A pod that serves nothing yet need not wait, since no call
+   * reaches it until it has passed a probe and joined the Service.
+   */
   #timeUntilTrusted({ cert, authorities }: Chain): number {
     if (!this.#served || this.#dateProblem(this.#served.chain)) return 0;
     if (this.#conversions && !this.#conversions.trusts(authorities)) return Infinity;

@@ -54,7 +54,8 @@ export class Holder {
   claimOn(object: ClusterObject, kind: FinalizedKind): Claim {
     const holders = holdersOf(object);
     if (holders.includes(this.name) || (holders.length === 0 && hasFinished(object, this.name))) return "own";
-    // A development copy has the deployed module's stamps.
+    // A copy under `pepr dev` has the deployed module's uuid, so the annotations that mutations leave prove
+    // nothing for it.
     if (holders.length > 0 || this.#isDev) return "foreign";
     const stamps = stampsOf(object);
     const own = stamps.filter(({ uuid }) => uuid === this.#uuid);
@@ -135,7 +136,10 @@ export class Holder {
     }
   }
 
-  /** Whether a capability's stamp on a kind can only come from a `Finalize`, which brings one mutation with it. */
+  /**
+   * Whether all of a capability's mutations of a kind are those that `Finalize` adds. Its annotation on an
+   * object then proves that it added the finalizer.
+   */
   #onlyFinalizes(capability: string, kind: FinalizedKind): boolean {
     const { bindings = [] } = this.#capabilities.find(({ name }) => name === capability) ?? {};
     const count = (action: string): number =>

@@ -1,7 +1,7 @@
 // An upgrade can narrow a Finalize or drop it. The objects that it held are then outside every watch, and
 // would hang when deleted. Helm and kubectl run none of our code, so the new pods look for those objects.
 import { Log } from "@pepr/sdk";
-import { failureFields, namesOf, SYSTEM_NAMESPACE, type CapabilityRecord } from "@pepr/sdk/host";
+import { failureFields, groupKind, namesOf, SYSTEM_NAMESPACE, type CapabilityRecord } from "@pepr/sdk/host";
 import { isApiError } from "../cluster/api-error.js";
 import { backoffMs, pause } from "../cluster/backoff.js";
 import type { ClusterClient } from "../cluster/client.js";
@@ -55,7 +55,7 @@ export class Sweeper {
     for (const kind of options.partlyWatched)
       this.#remainders.set(kind, { count: 0, terminating: [], hasFailed: false });
     metrics.gauge("pepr_finalizer_sweep_failing", "1 while held objects cannot be found or released", () =>
-      [...this.#remainders].map(([kind, { hasFailed }]) => [{ kind: nameOf(kind) }, Number(hasFailed)]),
+      [...this.#remainders].map(([kind, { hasFailed }]) => [{ kind: groupKind(kind) }, Number(hasFailed)]),
     );
   }
 
@@ -80,7 +80,7 @@ export class Sweeper {
         const longest = (ms: number, { metadata }: ClusterObject): number =>
           Math.max(ms, now - new Date(metadata?.deletionTimestamp ?? now).getTime());
         const uncovered = [...this.#remainders].map(
-          ([kind, { terminating }]) => [`${nameOf(kind)}[uncovered]`, terminating] as const,
+          ([kind, { terminating }]) => [`${groupKind(kind)}[uncovered]`, terminating] as const,
         );
         return [...watched(), ...uncovered].map(([watch, objects]) => [
           { watch },
@@ -128,7 +128,10 @@ export class Sweeper {
     this.#remainders.clear();
   }
 
-  /** Leaves word for the next version of which kinds it has to sweep. Resolves to whether that is stored. */
+  /**
+   * Records on the store which kinds the module may hold, for the next version to sweep. Resolves to whether
+   * that is stored.
+   */
   async #record(stored: string | undefined, dropped: FinalizedKind[]): Promise<boolean> {
     const { cluster, name } = this.#host;
     const kinds = [...this.#finalized, ...dropped];
@@ -173,19 +176,15 @@ export class Sweeper {
     } catch (error) {
       remainder.hasFailed = true;
       const fix = isApiError(error, 403) ? grantCommand(kind, this.holder.name) : undefined;
-      const fields = { kind: nameOf(kind), error: failureFields(error).error, fix };
+      const fields = { kind: groupKind(kind), error: failureFields(error).error, fix };
       if (!signal.aborted) Log.warn(fields, "Cannot look for objects that an earlier Finalize still holds");
     }
     if (remainder.count > MAX_WARNINGS) {
-      const fields = { kind: nameOf(kind), objects: remainder.count - MAX_WARNINGS };
+      const fields = { kind: groupKind(kind), objects: remainder.count - MAX_WARNINGS };
       Log.warn(fields, "More such objects were not named; pepr deploy --dry-run names them all");
     }
     return remainder;
   }
-}
-
-function nameOf({ kind, group }: FinalizedKind): string {
-  return group ? `${kind}.${group}` : kind;
 }
 
 /** A scoped role loses its rights on a kind together with the kind's last binding. */

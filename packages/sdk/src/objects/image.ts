@@ -1,12 +1,12 @@
-const HOST_PART = "[a-zA-Z0-9](?:[a-zA-Z0-9-]*[a-zA-Z0-9])?";
-const REGISTRY = new RegExp(`^(?:${HOST_PART}(?:\\.${HOST_PART})*|\\[[a-fA-F0-9:]+\\])(?::[0-9]+)?$`);
-const PATH_PART = "[a-z0-9]+(?:(?:[._]|__|-+)[a-z0-9]+)*";
-const REPOSITORY = new RegExp(`^${PATH_PART}(?:/${PATH_PART})*$`);
-const TAG = /^\w[\w.-]{0,127}$/;
-const DIGEST = /^(?:sha256:[a-f0-9]{64}|sha384:[a-f0-9]{96}|sha512:[a-f0-9]{128})$/;
-const MAX_REPOSITORY_LENGTH = 255;
-/** More than the longest host name, repository, tag and digest together. */
-const MAX_LENGTH = 1000;
+import { IMAGE_GRAMMAR } from "./image-grammar.js";
+
+const whole = (pattern: string): RegExp => new RegExp(`^${pattern}$`);
+const REGISTRY = whole(IMAGE_GRAMMAR.registry);
+const REPOSITORY = whole(IMAGE_GRAMMAR.repository);
+const TAG = whole(IMAGE_GRAMMAR.tag);
+const DIGEST = whole(IMAGE_GRAMMAR.digest);
+const ID = whole(IMAGE_GRAMMAR.id);
+const { maxLength: MAX_LENGTH, maxRepositoryLength: MAX_REPOSITORY_LENGTH } = IMAGE_GRAMMAR;
 const DOCKER_HUB = "docker.io";
 
 /**
@@ -37,7 +37,7 @@ export function image(reference: string | undefined): ImageReference {
   };
   if (typeof reference !== "string") return refuse("it is not text");
   if (reference.length > MAX_LENGTH) refuse(`it has more than ${MAX_LENGTH} characters`);
-  if (/^[a-f0-9]{64}$/.test(reference)) refuse("it is an image's ID");
+  if (ID.test(reference)) refuse("it is an image's ID");
 
   const [tagged, digest] = cut(reference, "@");
   const [first, rest] = cut(tagged, "/");

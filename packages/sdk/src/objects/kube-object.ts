@@ -47,3 +47,7 @@ export function typeOf({ apiVersion, kind }: Pick<KubeObject, "apiVersion" | "ki
 export function groupKind({ group, kind }: { group: string; kind: string }): string {
   return group ? `${kind}.${group}` : kind;
 }
+
+export function groupKindOf(object: Pick<KubeObject, "apiVersion" | "kind">): string {
+  return groupKind(typeOf(object));
+}

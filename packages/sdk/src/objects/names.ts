@@ -4,6 +4,12 @@ export const SYSTEM_NAMESPACE = "pepr-system";
 /** The finalizer that holds an object until its `Finalize` callbacks have succeeded. */
 export const FINALIZER = "pepr.dev/finalizer";
 
+/** The API server sets this label of a namespace to its name. */
+export const NAMESPACE_NAME_LABEL = "kubernetes.io/metadata.name";
+
+/** The field manager with which the pods fill in their Secrets, and the `caBundle` and path of their webhooks. */
+export const CREDENTIALS_FIELD_MANAGER = "pepr-credentials";
+
 /** The name, or the prefix of the name, of each object that belongs to a module. */
 export function resourceName(uuid: string): string {
   return `pepr-${uuid}`;

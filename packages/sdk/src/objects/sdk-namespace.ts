@@ -1,3 +1,4 @@
+// All that this file exports is public, as `sdk` of the package `pepr`.
 import type { V1Container, V1EphemeralContainer, V1OwnerReference } from "@kubernetes/client-node";
 import { kind, type KubernetesObject } from "kubernetes-fluent-client";
 import { K8s } from "../connection/fluent-client.js";

@@ -1,7 +1,7 @@
 import { sanitizeResourceName } from "../objects/names.js";
-import { bindingLabel } from "./describe.js";
-import { modesIn } from "./exceptions.js";
+import { bindingLabel, isAdmissionAction } from "./describe.js";
 import { compilePattern } from "./match.js";
+import { modesIn } from "./modes.js";
 import type { BindingRecord, CapabilityRecord, ModuleSettings } from "./records.js";
 import { rulesByName, rulesExceptedBy } from "./rule-keys.js";
 
@@ -77,8 +77,7 @@ function namespaceConflicts(
   capability: CapabilityRecord,
   settings: ModuleSettings,
 ): string[] {
-  const inAdmission = binding.action === "mutate" || binding.action === "validate";
-  const ignored = settings.ignoredNamespaces[inAdmission ? "admission" : "watch"];
+  const ignored = settings.ignoredNamespaces[isAdmissionAction(binding.action) ? "admission" : "watch"];
   const allowed = capability.namespaces;
   const problems: string[] = [];
   for (const namespace of binding.filters.namespaces) {

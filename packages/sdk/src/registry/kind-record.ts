@@ -18,6 +18,8 @@ export const NAMESPACE_KIND: KindRecord = {
   plural: "namespaces",
 };
 
+export const POD_KIND: KindRecord = { group: "", version: "v1", kind: "Pod", plural: "pods" };
+
 export function kindKey({ group, version, kind }: KindRecord): string {
   return `${group}/${version}/${kind}`;
 }

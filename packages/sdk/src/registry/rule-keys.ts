@@ -27,7 +27,7 @@ export function keysOf(capability: string, bindings: readonly Unkeyed[]): string
 /** The names by which a mode or an exception can refer to a rule, the most exact first. */
 export function namesOfRule({ key, alias }: BindingRecord): string[] {
   if (alias) return [key, alias];
-  // Only their order tells such rules apart.
+  // A key that ends in a number depends on the order of the rules, so no setting may use it.
   return /#\d+$/.test(key) ? [] : [key];
 }
 

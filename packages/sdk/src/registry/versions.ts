@@ -1,6 +1,7 @@
 // The API server calls a webhook once for a write, and converts the object only if no rule of that webhook
 // names the version that was sent. So one webhook cannot serve bindings on two versions of a resource.
 // Such a resource is sent once as it came, and once more for each other version that a binding names.
+import { groupBy } from "../objects/group-by.js";
 import { isAnyKind } from "./reach.js";
 import type { BindingRecord } from "./records.js";
 
@@ -26,11 +27,9 @@ export function versionOf({ kind: { group, version, plural } }: BindingRecord): 
 
 /** The resources that are bound in more than one version, with their bindings, by `resourceKey`. */
 export function boundInSeveralVersions(bindings: BindingRecord[]): Map<string, BindingRecord[]> {
-  const byResource = new Map<string, BindingRecord[]>();
-  for (const binding of bindings) {
-    const key = resourceKey(binding.kind.group, binding.kind.plural, binding.subresource);
-    if (!byResource.get(key)?.push(binding)) byResource.set(key, [binding]);
-  }
+  const byResource = groupBy(bindings, ({ kind, subresource }) =>
+    resourceKey(kind.group, kind.plural, subresource),
+  );
   const countVersions = (members: BindingRecord[]): number =>
     new Set(members.map(member => JSON.stringify(versionOf(member)))).size;
   // A binding for any kind names every version of every resource.

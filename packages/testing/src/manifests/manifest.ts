@@ -1,6 +1,7 @@
 import type { KubeObject } from "../object.js";
 import type { Recording } from "../replay/recording.js";
 
+/** An object that was read from a file, with its place. The `Manifest` of `@pepr/manifests` is the object alone. */
 export interface Manifest {
   file: string;
   line: number;

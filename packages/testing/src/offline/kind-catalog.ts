@@ -1,5 +1,5 @@
 import { isClusterScoped, pluralOf } from "@pepr/sdk/host";
-import { groupKind, typeOf, type KubeObject } from "../object.js";
+import { groupKind, groupKindOf, typeOf, type KubeObject } from "../object.js";
 import { builtinTypeOf } from "@pepr/sdk/kinds";
 import type { CrdSpec, CrdVersion } from "./api-server/custom-resources.js";
 import { decode } from "./api-server/decode.js";
@@ -16,7 +16,7 @@ export class KindCatalog {
 
   /** Takes note of a CRD, and of no other object. */
   learn(object: KubeObject): void {
-    if (groupKind(typeOf(object)) !== CRD) return;
+    if (groupKindOf(object) !== CRD) return;
     // A malformed one is reported when it is tested. Here its broken parts are left out.
     const crd = decode(object, builtinTypeOf(object) ?? "any", { unknown: [], errors: [] });
     const spec = Object((crd as KubeObject).spec) as CrdSpec;
@@ -24,7 +24,7 @@ export class KindCatalog {
   }
 
   crdOf(object: KubeObject): CrdSpec | undefined {
-    return this.#crds.get(groupKind(typeOf(object)));
+    return this.#crds.get(groupKindOf(object));
   }
 
   /** A custom resource's version, or another of its kind, if its CRD serves that. */

@@ -1,7 +1,7 @@
 import { childrenOf, type User } from "@pepr/engine";
 import { lineageOf } from "@pepr/sdk/host";
 import type { InputProblem, Manifest } from "../manifests/manifest.js";
-import { groupKind, typeOf, type KubeObject } from "../object.js";
+import { groupKindOf, type KubeObject } from "../object.js";
 import type { ReviewResult } from "../result.js";
 import type { ImitatedApiServer } from "./api-server/imitation.js";
 import { CRD } from "./kind-catalog.js";
@@ -56,8 +56,7 @@ export const PREREQUISITE_KINDS = [
   "IngressClass.networking.k8s.io",
 ];
 
-const kindOf = (object: KubeObject): string => groupKind(typeOf(object));
-const rankOf = (object: KubeObject): number => PREREQUISITE_KINDS.indexOf(kindOf(object));
+const rankOf = (object: KubeObject): number => PREREQUISITE_KINDS.indexOf(groupKindOf(object));
 
 /** Sends manifests to an API server as if all were applied together. */
 export class ManifestRunner {
@@ -147,11 +146,12 @@ export class ManifestRunner {
       }
       const notes = [...((!templateOf && manifest.notes) || []), ...answer.notes];
       const operation = submission.old ? "UPDATE" : "CREATE";
-      if (!templateOf || !answer.allowed || hasRules(kindOf(stored)))
+      if (!templateOf || !answer.allowed || hasRules(groupKindOf(stored)))
         results.push({ ...answer, manifest, operation, notes, ...(templateOf && { templateOf }) });
-      if (!lineageOf(kindOf(stored)).slice(1).some(hasRules)) return;
+      if (!lineageOf(groupKindOf(stored)).slice(1).some(hasRules)) return;
       for (const child of childrenOf(stored))
-        if (lineageOf(kindOf(child.object)).some(hasRules)) await submit(child, templateOf ?? answer.sent);
+        if (lineageOf(groupKindOf(child.object)).some(hasRules))
+          await submit(child, templateOf ?? answer.sent);
     };
 
     const address = this.#addressOf(manifest.object);
@@ -184,6 +184,6 @@ export class ManifestRunner {
 
   #addressOf(object: KubeObject): string {
     const { namespace = "", name } = this.#parts.cluster.place(object).metadata!;
-    return `${kindOf(object)}/${namespace}/${name ?? ""}`;
+    return `${groupKindOf(object)}/${namespace}/${name ?? ""}`;
   }
 }

@@ -1,10 +1,10 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { KindCache } from "@pepr/sdk";
 import { METADATA } from "@pepr/runtime";
-import { isCached, type CacheRecord } from "@pepr/sdk/host";
-import { groupKind, typeOf, type KubeObject } from "../object.js";
+import { isCached, NAMESPACE_NAME_LABEL, type CacheRecord } from "@pepr/sdk/host";
+import { groupKind, groupKindOf, typeOf, type KubeObject } from "../object.js";
 import { withApiTypes } from "./api-server/decode.js";
-import { DEPENDENT_DEFAULTS, NAME_LABEL } from "./api-server/dependent-defaults.js";
+import { DEPENDENT_DEFAULTS } from "./api-server/dependent-defaults.js";
 import type { KindCatalog } from "./kind-catalog.js";
 
 /** Stands in for what a host knows of its cluster: cached objects, and the labels of namespaces. */
@@ -24,15 +24,12 @@ export class OfflineCluster {
   /** Puts a stored object where `Cache` and `WithNamespaceLabel` find it. */
   keep = (object: KubeObject): void => {
     const { namespace = "", name = "" } = object.metadata ?? {};
-    entryOf(entryOf(this.#objects, groupKind(typeOf(object))), namespace).set(name, object);
+    entryOf(entryOf(this.#objects, groupKindOf(object)), namespace).set(name, object);
   };
 
   forget(object: KubeObject): void {
     const { namespace = "", name = "" } = object.metadata ?? {};
-    this.#objects
-      .get(groupKind(typeOf(object)))
-      ?.get(namespace)
-      ?.delete(name);
+    this.#objects.get(groupKindOf(object))?.get(namespace)?.delete(name);
   }
 
   /** `kind` is written like `Deployment.apps`. */
@@ -57,14 +54,14 @@ export class OfflineCluster {
   receive = (sent: KubeObject): KubeObject => {
     // As on the wire: a Date becomes text, and an undefined field goes.
     const object = withApiTypes(this.place(JSON.parse(JSON.stringify(sent)) as KubeObject));
-    const kind = groupKind(typeOf(object));
+    const kind = groupKindOf(object);
     if (kind === "Namespace" || kind === "Secret") DEPENDENT_DEFAULTS[`core.v1.${kind}`]!(object as never);
     return object;
   };
 
   /** Keeps an object out of the caches during `work`, since it is not stored yet. They show `old` in its place. */
   without<T>(object: KubeObject, work: () => T, old?: KubeObject): T {
-    const stored = this.find(groupKind(typeOf(object)), object.metadata?.name, object.metadata?.namespace);
+    const stored = this.find(groupKindOf(object), object.metadata?.name, object.metadata?.namespace);
     return stored ? this.#hidden.run({ object: stored, old }, work) : work();
   }
 
@@ -87,7 +84,7 @@ export class OfflineCluster {
   };
 
   labelsOf = (name: string): Record<string, string> =>
-    this.find("Namespace", name)?.metadata?.labels ?? { [NAME_LABEL]: name };
+    this.find("Namespace", name)?.metadata?.labels ?? { [NAMESPACE_NAME_LABEL]: name };
 }
 
 function entryOf<T>(maps: Map<string, Map<string, T>>, key: string): Map<string, T> {

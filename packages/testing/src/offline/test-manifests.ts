@@ -3,7 +3,7 @@ import type { Bundle } from "@pepr/runtime";
 import { EXCEPTION_KIND, type MemoryStore } from "@pepr/sdk/host";
 import { guardCluster } from "../cluster-guard.js";
 import type { InputProblem, Manifest } from "../manifests/manifest.js";
-import { groupKind, typeOf, type KubeObject } from "../object.js";
+import { groupKind, groupKindOf, type KubeObject } from "../object.js";
 import type { Recording } from "../replay/recording.js";
 import { Replay } from "../replay/replay.js";
 import type { BindingResult } from "../result.js";
@@ -67,7 +67,7 @@ export async function testManifests(
   try {
     const stores = memoryStores();
     const suppliedKinds = new Set<string>();
-    for (const object of options.cached ?? []) suppliedKinds.add(groupKind(typeOf(object)));
+    for (const object of options.cached ?? []) suppliedKinds.add(groupKindOf(object));
     const openParams = givenParams(options.params)!;
     const loaded = await loadForReview(module, {
       openParams(definition) {

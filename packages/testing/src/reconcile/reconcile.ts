@@ -11,7 +11,7 @@ import { failureMessage, isTerminalError, type KindRecord, type LiveBinding } fr
 import { idOf, ownMark, removeGenerated, requestedDelay, wantedObjects } from "@pepr/watcher";
 import { withObjectContext, writeGenerated, Writer, type Condition, type Occurrence } from "@pepr/watcher";
 import { guardCluster } from "../cluster-guard.js";
-import { groupKind, identified, typeOf, type Identifiable, type KubeObject } from "../object.js";
+import { groupKind, groupKindOf, identified, typeOf, type Identifiable, type KubeObject } from "../object.js";
 import { givenParams, requireGoodParams } from "../offline/given-params.js";
 import { KindCatalog } from "../offline/kind-catalog.js";
 import { memoryStores } from "../offline/memory-stores.js";
@@ -86,7 +86,7 @@ async function reconcileNow(
     ),
   ]);
   const pluralOf = (one: KubeObject): string =>
-    kinds.find(kind => groupKind(kind) === groupKind(typeOf(one)))?.plural ?? known.kinds.pluralOf(one);
+    kinds.find(kind => groupKind(kind) === groupKindOf(one))?.plural ?? known.kinds.pluralOf(one);
   const api = new MemoryApi(pluralOf);
   for (const one of others) known.keep(api.put(known.receive(one)));
   const object = phase === "DELETED" ? known.receive(given) : api.put(known.receive(given));
@@ -226,7 +226,7 @@ async function prune(
   if (!bindings.some(({ record }) => record.action === "generate")) return;
   for (const object of stored) {
     const id = idOf(typeOf(object), object);
-    if (wanted.has(id) || undecided.has(groupKind(typeOf(object)))) continue;
+    if (wanted.has(id) || undecided.has(groupKindOf(object))) continue;
     if (ownMark(writer.name, id, object)?.source === idOf(typeOf(source), source))
       await removeGenerated(writer, await writer.resourceOf(typeOf(object)), object);
   }

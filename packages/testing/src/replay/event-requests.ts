@@ -4,8 +4,8 @@ import type { AdmissionRequest } from "@pepr/sdk";
 import { isJsonObject } from "@pepr/sdk/host";
 import { mergePatched } from "../merge-patch.js";
 import { typeOf, type KubeObject } from "../object.js";
+import { isDryRun, objectsIn, queryOf } from "./event-parts.js";
 import { operationOf, type AuditEvent } from "./recording.js";
-import { isDryRun, objectsIn, queryOf } from "./seen-objects.js";
 
 /** What the log would have to show for a replay. */
 export type MissingDetail = "noBody" | "noPatchResult" | "noDeletedObject";

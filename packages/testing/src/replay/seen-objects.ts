@@ -1,6 +1,7 @@
-import { isJsonObject, pluralOf, type KindRecord } from "@pepr/sdk/host";
-import { groupKind, typeOf, type KubeObject } from "../object.js";
+import { pluralOf, type KindRecord } from "@pepr/sdk/host";
+import { groupKindOf, typeOf, type KubeObject } from "../object.js";
 import type { OfflineCluster } from "../offline/offline-cluster.js";
+import { isDryRun, objectsIn } from "./event-parts.js";
 import { hasSucceeded } from "./recorded-verdict.js";
 import { operationOf, type AuditEvent } from "./recording.js";
 
@@ -69,7 +70,7 @@ export class SeenObjects {
   }
 
   #keep(reference: Reference, object: KubeObject, isDeleted = false): void {
-    const kind = groupKind(typeOf(object));
+    const kind = groupKindOf(object);
     const isRuled = this.#interests.ruled.some(
       ({ plural }) => plural === reference.resource || plural === "*",
     );
@@ -97,29 +98,6 @@ export class SeenObjects {
     const bytes = this.#objects.get(addressOf(reference));
     return bytes && (JSON.parse(bytes.toString()) as KubeObject);
   }
-}
-
-/** The whole objects in a logged body, which can also be a list, a Status, a Table or a patch. */
-export function objectsIn(body: unknown): KubeObject[] {
-  if (!isJsonObject(body) || typeof body.apiVersion !== "string" || typeof body.kind !== "string") return [];
-  const { apiVersion, kind, items } = body;
-  if (apiVersion.startsWith("meta.k8s.io/") || (apiVersion === "v1" && kind === "Status")) return [];
-  if (!kind.endsWith("List") || !Array.isArray(items)) return [body as KubeObject];
-  return items
-    .filter(isJsonObject)
-    .map(item => ({ apiVersion, kind: kind.slice(0, -"List".length), ...item }));
-}
-
-export function queryOf({ requestURI = "" }: AuditEvent): URLSearchParams {
-  return new URLSearchParams(/\?(.*)/s.exec(requestURI)?.[1]);
-}
-
-export function isDryRun(event: AuditEvent): boolean {
-  // A delete can have its options in the body.
-  const { dryRun } = (operationOf(event) === "DELETE" ? Object(event.requestObject) : {}) as {
-    dryRun?: string[];
-  };
-  return queryOf(event).has("dryRun") || Boolean(dryRun?.length);
 }
 
 function referenceTo(reference: Reference, { metadata }: KubeObject): Reference {

@@ -1,9 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { ClusterClient } from "@pepr/runtime";
 import { typeOf, type KubeObject } from "../object.js";
-
-const CRD_POLLS = 600;
-const CRD_POLL_MS = 100;
+import { waitUntil } from "./wait-until.js";
 
 /** Server-side applies an object. For a CRD it also waits until the kind is served. */
 export async function applyObject(cluster: ClusterClient, object: KubeObject): Promise<KubeObject> {
@@ -17,13 +14,15 @@ export async function applyObject(cluster: ClusterClient, object: KubeObject): P
   if (object.kind !== "CustomResourceDefinition") return stored;
 
   const { group, names } = stored.spec as { group: string; names: { kind: string } };
-  for (let poll = 1; ; poll++) {
+  let lastError: unknown;
+  const isServed = async (): Promise<boolean> => {
     try {
-      await cluster.discover({ group, kind: names.kind });
-      return stored;
+      return Boolean(await cluster.discover({ group, kind: names.kind }));
     } catch (error) {
-      if (poll === CRD_POLLS) throw error;
-      await sleep(CRD_POLL_MS);
+      lastError = error;
+      return false;
     }
-  }
+  };
+  await waitUntil(isServed, () => lastError);
+  return stored;
 }

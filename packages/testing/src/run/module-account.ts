@@ -1,17 +1,14 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { imageNames, moduleObjects, type Manifest } from "@pepr/manifests";
 import type { ClusterClient } from "@pepr/runtime";
-import { namesOf, SYSTEM_NAMESPACE, type PolicyRule, type Registry } from "@pepr/sdk/host";
+import { namesOf, NAMESPACE_KIND, SYSTEM_NAMESPACE, type PolicyRule, type Registry } from "@pepr/sdk/host";
 import { load } from "js-yaml";
 import { applyObject } from "./apply.js";
+import { waitUntil } from "./wait-until.js";
 
 const ACCESS_KINDS = ["ServiceAccount", "ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding"];
-const NAMESPACES = { group: "", version: "v1", kind: "Namespace", plural: "namespaces" };
 const TOKEN_SECONDS = 86_400;
-const POLLS = 600;
-const POLL_MS = 50;
 
 interface Kubeconfig {
   "current-context": string;
@@ -31,8 +28,8 @@ export async function moduleAccount(
   );
   for (const object of objects) {
     const { namespace: name } = object.metadata;
-    if (name && !(await cluster.find(NAMESPACES, { name })))
-      await cluster.create(NAMESPACES, { metadata: { name } });
+    if (name && !(await cluster.find(NAMESPACE_KIND, { name })))
+      await cluster.create(NAMESPACE_KIND, { metadata: { name } });
     await applyObject(cluster, object);
   }
   const account = namesOf(registry.module).base;
@@ -80,12 +77,13 @@ async function untilInForce(cluster: ClusterClient, account: string, role: Manif
     name: rule.resourceNames?.[0],
   };
   const body = { spec: { user: `system:serviceaccount:${SYSTEM_NAMESPACE}:${account}`, resourceAttributes } };
-  for (let poll = 0; poll < POLLS; poll++, await sleep(POLL_MS)) {
-    const path = "/apis/authorization.k8s.io/v1/subjectaccessreviews";
-    if (
-      (await cluster.request<{ status: { allowed: boolean } }>({ method: "POST", path, body })).status.allowed
-    )
-      return;
-  }
-  throw new Error(`The ${role.kind} ${role.metadata.name} did not come into force.`);
+  const review = {
+    method: "POST",
+    path: "/apis/authorization.k8s.io/v1/subjectaccessreviews",
+    body,
+  } as const;
+  await waitUntil(
+    async () => (await cluster.request<{ status: { allowed: boolean } }>(review)).status.allowed,
+    () => new Error(`The ${role.kind} ${role.metadata.name} did not come into force.`),
+  );
 }

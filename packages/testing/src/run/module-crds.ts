@@ -1,14 +1,12 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { moduleCrds, type Manifest, type WebhookOptions } from "@pepr/manifests";
 import type { ClusterClient } from "@pepr/runtime";
-import { conversionsOf, groupKind, typeOf, type CrdRecord, type Registry } from "@pepr/sdk/host";
+import { conversionsOf, groupKind, groupKindOf, type CrdRecord, type Registry } from "@pepr/sdk/host";
 import { identified, type Identifiable } from "../object.js";
 import { applyObject } from "./apply.js";
+import { waitUntil } from "./wait-until.js";
 
 /** A category that a CRD has until its conversion leads to the module. Discovery shows when it has gone. */
 const WAITING = "pepr-waiting";
-const POLL_MS = 25;
-const TIMEOUT_MS = 60_000;
 
 export interface CrdSetup {
   /** The module's CRDs, and the given objects that can be stored before the module runs. */
@@ -24,7 +22,7 @@ export function crdSetup(
   given: readonly Identifiable[] = [],
 ): CrdSetup {
   const converted = new Set(conversionsOf(registry).map(({ to }) => groupKind(to)));
-  const mustWait = (object: Identifiable): boolean => converted.has(groupKind(typeOf(identified(object))));
+  const mustWait = (object: Identifiable): boolean => converted.has(groupKindOf(identified(object)));
   if (converted.size === 0) return { first: [...moduleCrds(registry), ...given] };
   return {
     first: [...moduleCrds(registry).map(marked), ...given.filter(object => !mustWait(object))],
@@ -43,14 +41,15 @@ function marked(crd: Manifest): Manifest {
 
 async function untilUnmarked(cluster: ClusterClient, { metadata, spec }: CrdRecord): Promise<void> {
   const version = spec.versions.find(({ served }) => served);
-  const deadline = performance.now() + TIMEOUT_MS;
-  while (version) {
+  if (!version) return;
+  const isUnmarked = async (): Promise<boolean> => {
     const { resources } = await cluster.request<{ resources: { name: string; categories?: string[] }[] }>({
       path: `/apis/${spec.group}/${version.name}`,
     });
-    if (!resources.some(one => one.name === spec.names.plural && one.categories?.includes(WAITING))) return;
-    if (performance.now() > deadline)
-      throw new Error(`The API server did not take up the change to ${metadata.name}.`);
-    await sleep(POLL_MS);
-  }
+    return !resources.some(one => one.name === spec.names.plural && one.categories?.includes(WAITING));
+  };
+  await waitUntil(
+    isUnmarked,
+    () => new Error(`The API server did not take up the change to ${metadata.name}.`),
+  );
 }

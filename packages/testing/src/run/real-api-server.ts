@@ -5,7 +5,7 @@ import { DEFAULT_USER } from "@pepr/engine";
 import { webhookConfigurations } from "@pepr/manifests";
 import { connectCluster, isApiError, type ApiError, type ClusterClient } from "@pepr/runtime";
 import { describeCapabilities } from "@pepr/sdk/host";
-import { groupKind, typeOf, type KubeObject } from "../object.js";
+import { groupKindOf, typeOf, type KubeObject } from "../object.js";
 import type { ImitatedApiServer } from "../offline/api-server/imitation.js";
 import { CRD } from "../offline/kind-catalog.js";
 import type { OfflineCluster } from "../offline/offline-cluster.js";
@@ -144,7 +144,7 @@ export class RealApiServer implements ApiServer {
 
   /** Resolves to whether the object is stored. If it is malformed, its own test says so. */
   async #put(object: KubeObject): Promise<boolean> {
-    const kind = groupKind(typeOf(object));
+    const kind = groupKindOf(object);
     if (NEVER_STORED.test(kind)) return false;
     // The input must not make the API server call an address.
     const safe =

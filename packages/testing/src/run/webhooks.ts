@@ -1,9 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { webhookProbe, type WebhookConfiguration } from "@pepr/manifests";
-import { isApiError, type ClusterClient } from "@pepr/runtime";
-
-const POLL_MS = 25;
-const TIMEOUT_MS = 60_000;
+import { isApiError, WEBHOOK_CONFIGURATIONS, type ClusterClient } from "@pepr/runtime";
+import { waitUntil } from "./wait-until.js";
 
 /** Applies a configuration, and waits until the API server acts on it. Returns what undoes both. */
 export async function registerWebhooks(
@@ -24,22 +21,14 @@ export async function registerWebhooks(
       () => false,
       (error: unknown) => isApiError(error) && error.message.includes(probe.webhook.name),
     );
-  const until = async (wanted: boolean): Promise<void> => {
-    const deadline = performance.now() + TIMEOUT_MS;
-    while ((await isInUse()) !== wanted) {
-      if (performance.now() > deadline)
-        throw new Error(`The API server did not take up the change to its ${kind}.`);
-      await sleep(POLL_MS);
-    }
-  };
+  const until = (wanted: boolean): Promise<void> =>
+    waitUntil(
+      async () => (await isInUse()) === wanted,
+      () => new Error(`The API server did not take up the change to its ${kind}.`),
+    );
 
   const { kind, metadata } = configuration;
-  const resource = {
-    group: "admissionregistration.k8s.io",
-    version: "v1",
-    kind,
-    plural: `${kind.toLowerCase()}s`,
-  };
+  const resource = WEBHOOK_CONFIGURATIONS.find(one => one.kind === kind)!;
   await cluster.apply(
     resource,
     { ...configuration, webhooks: [...configuration.webhooks, probe.webhook] },

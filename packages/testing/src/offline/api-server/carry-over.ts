@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type * as k8s from "@kubernetes/client-node";
 import { cloneJson } from "@pepr/sdk/host";
-import { groupKind, typeOf, type KubeObject } from "../../object.js";
+import { groupKindOf, type KubeObject } from "../../object.js";
 import { NOT_READY } from "./node-taint.js";
 import { keepAllocated } from "./service-storage.js";
 import { derivePodFields } from "./pod-storage.js";
@@ -53,7 +53,7 @@ const BY_KIND: Record<string, (object: never, old: never) => void> = {
 
 /** Changes the new version of an object, before the mutations. Both versions have their defaults. */
 export function carryOver(object: KubeObject, stored: KubeObject): void {
-  const kind = groupKind(typeOf(object));
+  const kind = groupKindOf(object);
   const old = cloneJson(stored);
   keep(object.metadata, old.metadata, "uid", "creationTimestamp", "generation", "resourceVersion");
   keep(object.metadata, old.metadata, "deletionTimestamp");

@@ -1,9 +1,8 @@
 import type * as k8s from "@kubernetes/client-node";
 import { defaultPod, defaultPullPolicy } from "@pepr/engine";
-import { setField } from "@pepr/sdk/host";
+import { NAMESPACE_NAME_LABEL, setField } from "@pepr/sdk/host";
 import type { TypeName } from "@pepr/sdk/kinds";
 
-export const NAME_LABEL = "kubernetes.io/metadata.name";
 const RBAC = "rbac.authorization.k8s.io";
 const MAX_INT32 = 2 ** 31 - 1;
 
@@ -26,7 +25,7 @@ export const DEPENDENT_DEFAULTS: Record<TypeName, (value: never) => void> = {
     (controller.metadata ??= {}).labels ??= { ...labels };
   },
   "core.v1.Namespace"({ metadata }: k8s.V1Namespace) {
-    if (metadata?.name) metadata.labels = { ...metadata.labels, [NAME_LABEL]: metadata.name };
+    if (metadata?.name) metadata.labels = { ...metadata.labels, [NAMESPACE_NAME_LABEL]: metadata.name };
   },
   "core.v1.Secret"(secret: k8s.V1Secret) {
     for (const [key, text] of Object.entries(secret.stringData ?? {}))

@@ -1,7 +1,7 @@
 import { runPlugins, admissionRequest } from "@pepr/engine";
 import type { AdmissionRequest } from "@pepr/sdk";
 import { cloneJson, takesVersion } from "@pepr/sdk/host";
-import { groupKind, typeOf, type KubeObject } from "../../object.js";
+import { groupKindOf, typeOf, type KubeObject } from "../../object.js";
 import type { OfflineCluster } from "../offline-cluster.js";
 import type { OfflineReviewer } from "../reviewer.js";
 import { WebhookCalls, type Answer, type ApiServer, type Submission } from "../submission.js";
@@ -88,7 +88,7 @@ export class ImitatedApiServer implements ApiServer {
     return object;
   }
 
-  // It looks things up in the offline cluster, which its caller fills.
+  // There is nothing to store: this server looks objects up in the offline cluster, which its caller fills.
   async store(): Promise<void> {}
   async close(): Promise<void> {}
 
@@ -143,7 +143,7 @@ export class ImitatedApiServer implements ApiServer {
     const type = `${object.apiVersion} ${object.kind}`;
     const release = `Kubernetes ${KUBERNETES_VERSION}`;
     const caveats = unimitatedInfluence(object, this.#cluster).map(
-      what => `${what} can change a ${groupKind(typeOf(object))}, and was not applied. Use --server.`,
+      what => `${what} can change a ${groupKindOf(object)}, and was not applied. Use --server.`,
     );
     if (unknown.length > 0) {
       const where = builtinTypeOf(object) ? `in ${release}` : "in its CRD";

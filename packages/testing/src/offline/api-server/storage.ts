@@ -1,7 +1,7 @@
 // What the API server does to an object between the mutations and the validations.
 import { isDeepStrictEqual } from "node:util";
 import type * as k8s from "@kubernetes/client-node";
-import { GENERATED_ENDING, groupKind, typeOf, type KubeObject } from "../../object.js";
+import { GENERATED_ENDING, groupKind, groupKindOf, type KubeObject } from "../../object.js";
 import { builtinTypeOf } from "@pepr/sdk/kinds";
 import { fillDefaults } from "./defaults.js";
 import { derivePodFields, newPodStatus } from "./pod-storage.js";
@@ -93,7 +93,7 @@ const ON_UPDATE: Record<string, (object: never, old: never) => void> = {
 
 /** Changes an object that has its defaults. */
 export function prepareForCreation(object: KubeObject, facts: Facts): void {
-  const kind = groupKind(typeOf(object));
+  const kind = groupKindOf(object);
   const metadata = object.metadata!;
   if (!metadata.name && metadata.generateName)
     metadata.name = `${metadata.generateName.slice(0, MAX_GENERATED_BASE)}${GENERATED_ENDING}`;
@@ -108,7 +108,7 @@ export function prepareForCreation(object: KubeObject, facts: Facts): void {
 
 /** Gives the new version of an object what only the API server sets. */
 export function prepareForUpdate(object: KubeObject, old: KubeObject, { hasStatus }: Facts): void {
-  const kind = groupKind(typeOf(object));
+  const kind = groupKindOf(object);
   const { uid, creationTimestamp, generation } = old.metadata!;
   Object.assign(object.metadata!, { uid, creationTimestamp });
   if (Object.hasOwn(ON_UPDATE, kind)) ON_UPDATE[kind]!(object as never, old as never);

@@ -1,4 +1,4 @@
-import { groupKind, typeOf, type KubeObject } from "../../object.js";
+import { groupKindOf, type KubeObject } from "../../object.js";
 import type { OfflineCluster } from "../offline-cluster.js";
 
 /** What else would change the object in a cluster that holds the input. */
@@ -10,7 +10,7 @@ export function unimitatedInfluence(object: KubeObject, cluster: Pick<OfflineClu
       );
       return globalDefault === true || marks.some(([, value]) => value === "true");
     });
-  const kind = groupKind(typeOf(object));
+  const kind = groupKindOf(object);
   const spec = Object(object.spec) as Record<string, unknown>;
   const isPod = kind === "Pod";
   return [

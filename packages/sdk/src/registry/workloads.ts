@@ -38,11 +38,6 @@ export function judgesCreation(record: BindingRecord): boolean {
   );
 }
 
-/** Whether a scan runs a binding: it asks only whether each object could be created today. */
-export function isScanned(record: BindingRecord): boolean {
-  return judgesCreation(record) && record.validate?.scan !== false;
-}
-
 /** The kinds whose templates can break one of the bindings. */
 export function workloadsJudgedBy(records: readonly BindingRecord[]): KindRecord[] {
   const judged = new Set(records.filter(judgesCreation).map(({ kind }) => groupKind(kind)));
@@ -51,18 +46,6 @@ export function workloadsJudgedBy(records: readonly BindingRecord[]): KindRecord
       .slice(1)
       .some(one => judged.has(one)),
   );
-}
-
-/** The kinds that a scan lists. One with no version needs no listing beside the same kind in a version. */
-export function kindsToScan(records: readonly BindingRecord[]): KindRecord[] {
-  const scanned = records.filter(isScanned);
-  return distinctKinds([...scanned.map(({ kind }) => kind), ...workloadsJudgedBy(scanned)]);
-}
-
-export function distinctKinds(kinds: KindRecord[]): KindRecord[] {
-  const versioned = new Set(kinds.filter(({ version }) => version).map(groupKind));
-  const needed = kinds.filter(kind => kind.version || !versioned.has(groupKind(kind)));
-  return [...new Map(needed.map(kind => [`${groupKind(kind)}/${kind.version}`, kind])).values()];
 }
 
 const CONTROLLER_ACCOUNTS = "system:serviceaccount:kube-system:";
@@ -78,12 +61,3 @@ export function isControllerUser(username = ""): boolean {
 
 /** The opposite, as a webhook's match condition. */
 export const NOT_A_CONTROLLER = `!(request.userInfo.username == "${CONTROLLER_MANAGER}" || (request.userInfo.username.startsWith("${CONTROLLER_ACCOUNTS}") && request.userInfo.username.endsWith("-controller")))`;
-
-/** The start of the name of the webhook that is sent workloads. */
-export const TEMPLATES_PREFIX = "pod-templates.";
-
-/** The first segment of the path at which a webhook calls the pods. */
-export function routeOf(configurationKind: string, webhookName: string): "mutate" | "validate" | "templates" {
-  if (configurationKind.startsWith("Mutating")) return "mutate";
-  return webhookName.startsWith(TEMPLATES_PREFIX) ? "templates" : "validate";
-}
