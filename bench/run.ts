@@ -4,7 +4,6 @@ import { writeFileSync } from "node:fs";
 import { cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import { admission, start } from "./measures/admission.js";
-import { cluster } from "./measures/cluster.js";
 import { commands } from "./measures/commands.js";
 import { exceptions } from "./measures/exceptions.js";
 import { growth } from "./measures/growth.js";
@@ -14,6 +13,7 @@ import { overload } from "./measures/overload.js";
 import { prefilter } from "./measures/prefilter.js";
 import { scan } from "./measures/scan.js";
 import { store } from "./measures/store.js";
+import { traffic } from "./measures/traffic.js";
 import { watch } from "./measures/watch.js";
 import { formatChart } from "./rig/chart.js";
 import { formatTable, holds, type Figure } from "./rig/figures.js";
@@ -21,12 +21,12 @@ import { Rig, stopPrograms } from "./rig/rig.js";
 
 const MEASURES = new Map(
   Object.entries({
+    traffic,
     admission,
     start,
     store,
     commands,
     growth,
-    cluster,
     prefilter,
     overload,
     watch,

@@ -32,11 +32,12 @@ export async function admission(rig: Rig): Promise<Figure[]> {
     servers.push({ ...(await rig.serve(module)), name: module.name });
   const opa = { ...(await startOpa(rig)), name: "OPA" };
   await checkAgreement(servers, opa);
-  const empty = { ...(await startEmptyServer(rig)), name: "empty" };
+  const empty = { ...(await rig.serveNothing()), name: "empty" };
+  await saturate(empty, reviewRequest("validate"), SECONDS);
 
   const figures: Figure[] = [];
   for (const [action, timesLess] of [
-    ["mutate", 7],
+    ["mutate", 8],
     ["validate", 10],
   ] as const) {
     const requestFor = (server: Server): Buffer =>
@@ -120,17 +121,6 @@ async function startOpa(rig: Rig): Promise<Server> {
     port => new Program([opa, "run", `--addr=127.0.0.1:${port}`, ...flags]),
   );
   await firstAnswer(server, httpRequest("/health"));
-  return server;
-}
-
-/** What the machine, Node and the load generator add to every latency. */
-async function startEmptyServer(rig: Rig): Promise<Server> {
-  const command = [process.execPath, workloadFile("empty-server.js")];
-  const server = await rig.launchOnFreePort(
-    port => new Program(command, { env: { ...rig.tls, PORT: String(port) } }),
-  );
-  await firstAnswer(server, httpRequest("/"));
-  await saturate(server, reviewRequest("validate"), SECONDS);
   return server;
 }
 

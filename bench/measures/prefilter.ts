@@ -1,12 +1,9 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { webhookConfigurations } from "@pepr/manifests";
-import { PREFILTER_ANNOTATION, type Registry } from "@pepr/sdk/host";
-import { parse } from "yaml";
 import { alternate, median, type Figure } from "../rig/figures.js";
-import { API_PATH, workloadFile, type Rig } from "../rig/rig.js";
+import { POD, REFERENCE_POD, type Pod } from "../rig/pods.js";
+import type { Rig } from "../rig/rig.js";
+import { registerWebhooks } from "../rig/webhooks.js";
 
-const POD = { group: "", version: "v1", kind: "Pod", plural: "pods" };
 const LIBRARY = join(import.meta.dirname, "../../packages/policies/dist/index.js");
 const CREATES = 400;
 
@@ -15,11 +12,6 @@ const WORKLOADS = {
   "the restricted level": `import { podSecurity } from ${JSON.stringify(LIBRARY)};
     export const policies = podSecurity({ level: "restricted" });`,
 };
-
-interface Pod {
-  metadata: object;
-  spec: Record<"containers" | "initContainers", object[]>;
-}
 
 const COMPLIANT = compliantPod();
 
@@ -78,25 +70,12 @@ async function install(
   isOn: boolean,
 ): Promise<() => Promise<unknown>> {
   const module = await rig.build(rig.ours, "policies", { name, source, settings: { prefilter: isOn } });
-  const { port, program } = await rig.serve(module);
-  const registry = JSON.parse(readFileSync(join(module.folder, "dist/registry.json"), "utf8")) as Registry;
-  const endpoint = { url: `https://127.0.0.1:${port}`, apiPath: API_PATH, caBundle: rig.authority };
-  const annotations = isOn ? { [PREFILTER_ANNOTATION]: registry.bundle.sha256 } : undefined;
-  const configuration = webhookConfigurations(registry, { endpoint, annotations }).at(-1)!;
-  for (const { namespaceSelector } of configuration.webhooks)
-    namespaceSelector.matchExpressions = [
-      { key: "kubernetes.io/metadata.name", operator: "In", values: [name] },
-    ];
-  await rig.create({ apiVersion: "v1", kind: "Namespace", metadata: { name } });
-  await rig.create(configuration);
-  if (isOn) await program.printed("Prefilter in force");
-  const path = `/apis/${configuration.apiVersion}/validatingwebhookconfigurations/${configuration.metadata.name}`;
-  return () => rig.cluster.request({ method: "DELETE", path });
+  return registerWebhooks(rig, { module, server: await rig.serve(module), namespace: name, validationsOnly: true });
 }
 
 /** The reference Pod, with what the restricted level asks for. */
 function compliantPod(): Pod {
-  const { metadata, spec, ...type } = parse(readFileSync(workloadFile("pod.yaml"), "utf8")) as Pod;
+  const { metadata, spec, ...type } = REFERENCE_POD;
   const securityContext = { allowPrivilegeEscalation: false, capabilities: { drop: ["ALL"] } };
   const secured = (containers: object[]): object[] => containers.map(one => ({ ...one, securityContext }));
   const own = {

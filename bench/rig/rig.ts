@@ -173,6 +173,16 @@ export class Rig {
     return server;
   }
 
+  /** An empty Node server, which shows what the machine and Node cost any webhook. */
+  async serveNothing(): Promise<Server> {
+    const command = [process.execPath, workloadFile("empty-server.js")];
+    const server = await this.launchOnFreePort(
+      port => new Program(command, { env: { ...this.tls, PORT: String(port) } }),
+    );
+    await firstAnswer(server, httpRequest("/"));
+    return server;
+  }
+
   async stop(): Promise<void> {
     await stopPrograms();
     this.cluster.close();

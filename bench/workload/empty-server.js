@@ -1,4 +1,4 @@
-// The least that Node can do: it reads a request and allows it unseen.
+// The least that a webhook in Node can do: it parses a review and allows it.
 import { readFileSync } from "node:fs";
 import { createServer } from "node:https";
 
@@ -6,5 +6,12 @@ const { SSL_CERT_PATH, SSL_KEY_PATH, PORT } = process.env;
 const credentials = { cert: readFileSync(SSL_CERT_PATH), key: readFileSync(SSL_KEY_PATH) };
 
 createServer({ ...credentials, keepAliveTimeout: 300_000 }, (request, response) => {
-  request.resume().on("end", () => response.end('{"response":{"allowed":true}}'));
+  if (request.method !== "POST") return response.end();
+  const chunks = [];
+  request.on("data", chunk => chunks.push(chunk));
+  request.on("end", () => {
+    const { apiVersion, kind, request: review } = JSON.parse(Buffer.concat(chunks).toString());
+    response.setHeader("content-type", "application/json");
+    response.end(JSON.stringify({ apiVersion, kind, response: { uid: review.uid, allowed: true } }));
+  });
 }).listen(Number(PORT));
