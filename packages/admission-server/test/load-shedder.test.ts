@@ -65,6 +65,7 @@ it("sheds nothing of sixteen clients that each send again when answered", () => 
 it("lets connections in before reviews, but not for long", () => {
   const shedder = new LoadShedder();
   arrive(shedder);
+  arrive(shedder);
   vi.advanceTimersByTime(10);
   const request = arrive(shedder);
   const connectFor = milliseconds => {
@@ -77,4 +78,18 @@ it("lets connections in before reviews, but not for long", () => {
   expect(request.state).toBe("waiting");
   connectFor(20);
   expect(request.state).toBe("entered");
+});
+
+it("takes a lone request straight through, and batches those that come close together", () => {
+  const shedder = new LoadShedder();
+  const lone = arrive(shedder);
+  expect([lone.state, shedder.timeToAnswer()]).toEqual(["entered", undefined]);
+  lone.leave();
+
+  const next = arrive(shedder);
+  expect([next.state, shedder.timeToAnswer()]).toEqual(["waiting", expect.any(Promise)]);
+  vi.advanceTimersByTime(1);
+  next.leave();
+  vi.advanceTimersByTime(1);
+  expect(arrive(shedder).state).toBe("entered");
 });

@@ -116,5 +116,5 @@ export class Engine {
 }
 
 function hazardsOf(subject: AdmissionRequest["oldObject"]): number {
-  return subject ? withoutReadingManagedFields([subject], () => findHazards(subject)) : 0;
+  return subject ? withoutReadingManagedFields(subject, findHazards) : 0;
 }

@@ -16,6 +16,8 @@ const BATCH = 32;
 const SHORT_QUEUE = 64;
 /** How long a request may wait once the queue has proved to be a backlog and not a burst. */
 const BACKLOG_PATIENCE_MS = 100;
+/** A server that has had nothing to do for this long has no other request to put in a batch. */
+const IDLE_MS = 0.25;
 
 export interface WaitingRequest {
   bytes: number;
@@ -31,6 +33,7 @@ export interface WaitingRequest {
  * Lets requests in as fast as memory and the event loop allow, and sheds those that would wait too long.
  * A busy server works in stages: it reads every request that has come, reviews each, and then writes
  * the answers. Each stage's code stays in the processor's cache, which saves a third of the CPU time.
+ * An idle one takes a request straight through, since each stage costs a turn of the event loop.
  */
 export class LoadShedder {
   readonly #waiting: WaitingRequest[] = [];
@@ -41,6 +44,8 @@ export class LoadShedder {
   /** When the queue last became long, if it has not been drained since. */
   #longSince = Infinity;
   #scheduledSteps = 0;
+  #lastLeftAt = -Infinity;
+  #isBatching = false;
   #retry: NodeJS.Timeout | undefined;
   #writingStage: Promise<void> | undefined;
 
@@ -49,6 +54,9 @@ export class LoadShedder {
   }
 
   request(request: WaitingRequest): void {
+    const isEmpty = this.#waiting.length === 0 && this.#bytesInFlight === 0;
+    this.#isBatching = !isEmpty || request.arrivedAt - this.#lastLeftAt < IDLE_MS;
+    if (!this.#isBatching) return this.#admit(request);
     if (this.#waiting.length >= MAX_WAITING) return request.shed();
     if (this.#waiting.length < SHORT_QUEUE / 2) this.#longSince = Infinity;
     if (this.#waiting.push(request) > SHORT_QUEUE)
@@ -60,8 +68,9 @@ export class LoadShedder {
     this.#hasNewConnection = true;
   }
 
-  /** Resolves when the other reviews of this turn have had their go. */
-  timeToAnswer(): Promise<void> {
+  /** Resolves when the other reviews of this turn have had their go. Undefined if there are none. */
+  timeToAnswer(): Promise<void> | undefined {
+    if (!this.#isBatching) return undefined;
     return (this.#writingStage ??= nextTurn().then(() => (this.#writingStage = undefined)));
   }
 
@@ -108,6 +117,7 @@ export class LoadShedder {
     this.#bytesInFlight += weight;
     enter(() => {
       this.#bytesInFlight -= weight;
+      this.#lastLeftAt = performance.now();
       weight = 0;
     });
   }

@@ -89,12 +89,12 @@ export class RequestFilter {
     });
   }
 
-  /** The body of the answer to a request that has been read: from `decide`, if there is room to parse it. */
+  /** Answers a request that has been read: with what `decide` says, if there is room to parse it. */
   async answer(
     call: WebhookCall,
     reply: FastifyReply,
     decide: (call: WebhookCall) => Promise<string>,
-  ): Promise<string> {
+  ): Promise<string | undefined> {
     const { arrivedAt, body = "" } = call;
     let reservation = this.#parseBudget.enter(body, { arrivedAt, patienceMs: patienceOf(call) });
     if (reservation instanceof Promise) reservation = await reservation;
@@ -106,9 +106,13 @@ export class RequestFilter {
     } finally {
       reservation.leave();
     }
-    await this.#shedder.timeToAnswer();
-    reply.type(JSON_TYPE);
-    return answer;
+    const turn = this.#shedder.timeToAnswer();
+    if (turn) await turn;
+    // Fastify has nothing to add to this answer, and its way of finding that out is slow in a cold cache.
+    const { raw } = reply.hijack();
+    raw.sendDate = false;
+    raw.writeHead(200, ["content-type", JSON_TYPE, "content-length", Buffer.byteLength(answer)]).end(answer);
+    return undefined;
   }
 
   #shedUnread({ raw }: WebhookCall, reply: FastifyReply): void {

@@ -24,9 +24,15 @@ export async function startAdmission(host: Host, module: LoadedModule): Promise<
   for (const problem of enforcementWarnings(settings, module.capabilities))
     Log.warn({ problem }, "A mode or an exception may not do what is meant");
   if (settings.clusterExceptions) void writeStates(host, followExceptions(host, enforcement), options);
+  const countDecision = decisionCounter(host.metrics);
+  const observe = (decision: Decision): void => {
+    countDecision(decision);
+    logDecision(decision);
+  };
   const engine = new Engine({
     ...options,
-    observers: [decisionCounter(host.metrics), logDecision],
+    // A tick runs after the promises that send the answer, so the API server does not wait for these.
+    observers: [decision => process.nextTick(observe, decision)],
     detectEdits: host.role === "dev",
   });
   const app = createApp();
@@ -68,6 +74,8 @@ function createApp(): FastifyInstance {
   };
   const app = fastify({
     bodyLimit: MAX_BODY_BYTES,
+    // A not-found handler would run only after the body had been read, and such a caller needs no secret path.
+    routerOptions: { defaultRoute: (_request, response) => void response.writeHead(404).end("Not found") },
     // Left to itself, fastify loads its schema compilers at every start.
     schemaController: { compilersFactory: { buildValidator: noSchemas, buildSerializer: noSchemas } },
   });
@@ -76,10 +84,6 @@ function createApp(): FastifyInstance {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser("application/json", { parseAs: "buffer" }, (_call, body, done) =>
     done(null, body.toString()),
-  );
-  // A not-found handler would run only after the body had been read, and such a caller needs no secret path.
-  app.addHook("onRequest", (call, reply, proceed) =>
-    call.is404 ? void reply.code(404).send("Not found") : proceed(),
   );
   app.setErrorHandler((error: FastifyError | undefined, _call, reply) => {
     const status = error?.statusCode ?? 500;

@@ -50,28 +50,31 @@ export function parseDeferring(body: string): unknown {
   return deferred === texts.length ? review : JSON.parse(body);
 }
 
-/** Runs a walk over objects so that it leaves their managedFields unread, if all still are, and are the same. */
-export function withoutReadingManagedFields<T>(subjects: Subject[], walk: () => T): T {
-  const states = subjects.map(unreadState);
-  if (!states.every(state => state && state.text === states[0]!.text)) return walk();
-  for (const state of states) state!.isHidden = true;
+/** Runs a walk over an object so that it leaves its managedFields unread, if they still are. */
+export function withoutReadingManagedFields<S extends Subject, T>(subject: S, walk: (subject: S) => T): T {
+  const state = unreadState(subject);
+  if (!state) return walk(subject);
+  state.isHidden = true;
   try {
-    return walk();
+    return walk(subject);
   } finally {
-    for (const state of states) state!.isHidden = false;
+    state.isHidden = false;
   }
 }
 
 /** A deep copy whose managedFields are as unread as the original's. */
 export function copyDeferring<T extends Subject>(subject: T): T {
-  const copy = withoutReadingManagedFields([subject], () => cloneJson(subject));
+  const copy = withoutReadingManagedFields(subject, cloneJson);
   const text = unreadState(subject)?.text;
   if (text) defer(copy, text);
   return copy;
 }
 
 export function diffDeferring(before: Subject, after: Subject): PatchOperation[] {
-  const patch = withoutReadingManagedFields([before, after], () => diff(before, after));
+  if (unreadState(before)?.text !== unreadState(after)?.text) return diff(before, after);
+  const patch = withoutReadingManagedFields(before, () =>
+    withoutReadingManagedFields(after, () => diff(before, after)),
+  );
   // A callback has put the metadata in a second place.
   return patch.some(operation => "value" in operation && operation.value === MARK)
     ? diff(before, after)

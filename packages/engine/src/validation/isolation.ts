@@ -81,11 +81,11 @@ export class Isolation {
 }
 
 function snapshotOf({ raw }: Copy): Snapshot {
-  return withoutReadingManagedFields([raw], () => new Snapshot(raw));
+  return withoutReadingManagedFields(raw, () => new Snapshot(raw));
 }
 
 function isIntact({ copy: { raw }, snapshot }: { copy: Copy; snapshot: Snapshot }): boolean {
-  return withoutReadingManagedFields([raw], () => snapshot.isUnchanged);
+  return withoutReadingManagedFields(raw, () => snapshot.isUnchanged);
 }
 
 function copyRequest(request: AdmissionRequest): AdmissionRequest {

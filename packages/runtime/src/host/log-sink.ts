@@ -4,7 +4,8 @@ import type { Metrics } from "../metrics/metrics.js";
 import type { Count } from "../metrics/series.js";
 import { limitBacklog } from "./output-limit.js";
 
-const FLUSH_DELAY_MS = 10;
+/** Long enough for the lines of several requests to share one wake-up, and too short for a reader to notice. */
+const FLUSH_DELAY_MS = 100;
 const FLUSH_SIZE = 64 * 1024;
 /** Where pino puts the first digit of the level: `{"level":40`. */
 const LEVEL_OFFSET = 9;
