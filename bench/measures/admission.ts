@@ -1,5 +1,4 @@
 import { deepStrictEqual } from "node:assert";
-import { setTimeout } from "node:timers/promises";
 import { findTool } from "../../test/support/tools.js";
 import { alternate, median, quantile, type Figure } from "../rig/figures.js";
 import { httpRequest, mustAllow, saturate, sendAtRate, sendOnce } from "../rig/load.js";
@@ -89,26 +88,6 @@ export async function admission(rig: Rig): Promise<Figure[]> {
   return [
     ...figures,
     { name: "admission memory, peak", unit: "MiB", samples: peaks, target: { timesLess: 2 } },
-  ];
-}
-
-/** Time from process start to the first decision, and memory a little later. */
-export async function start(rig: Rig): Promise<Figure[]> {
-  const modules = await rig.buildForBoth("policies");
-  // The first start creates the store, and fills the disk cache.
-  for (const module of modules) await (await rig.serve(module)).program.stop();
-  const { time, idle } = await alternate(ROUNDS, modules, async module => {
-    const server = await rig.launch("admission-server", module);
-    mustAllow(await firstAnswer(server, reviewRequest("validate")));
-    const time = performance.now() - server.program.startedAt;
-    await setTimeout(3000);
-    const idle = server.program.memory.now;
-    await server.program.stop();
-    return { time, idle };
-  });
-  return [
-    { name: "process start to first answer", unit: "ms", samples: time, target: { timesLess: 4 } },
-    { name: "admission memory, idle", unit: "MiB", samples: idle, target: { timesLess: 2 } },
   ];
 }
 

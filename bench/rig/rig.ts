@@ -13,7 +13,7 @@ import { Program } from "./program.js";
 
 const PACKAGES = join(import.meta.dirname, "../../packages");
 export const ALL_CORES = `0-${cpus().length - 1}`;
-export const OUR_CLI = [process.execPath, join(PACKAGES, "cli/dist/bin/pepr.js")];
+export const OUR_CLI = contenderAt("ours", PACKAGES).cli;
 export const API_PATH = "bench";
 
 export const workloadFile = (name: string): string => join(import.meta.dirname, "../workload", name);
@@ -33,9 +33,18 @@ const COMPILER_OPTIONS = {
 
 /** An implementation of Pepr. */
 export interface Contender {
-  name: "ours" | "Pepr";
+  name: "ours" | "Pepr" | "release";
   cli: string[];
   host: (role: "admission-server" | "watcher", module: BenchModule) => string[];
+}
+
+/** This project, as it is built in a `packages` folder. */
+export function contenderAt(name: Contender["name"], packages: string): Contender {
+  return {
+    name,
+    cli: [process.execPath, join(packages, "cli/dist/bin/pepr.js")],
+    host: (role, { folder }) => [process.execPath, join(packages, role, "standalone/main.cjs"), `${folder}/dist`],
+  };
 }
 
 export interface BenchModule {
@@ -58,15 +67,7 @@ export type Server = Endpoint & { program: Program };
 
 /** What every measurement needs: a control plane, a certificate, and both implementations. */
 export class Rig {
-  readonly ours: Contender = {
-    name: "ours",
-    cli: OUR_CLI,
-    host: (role, { folder }) => [
-      process.execPath,
-      join(PACKAGES, role, "standalone/main.cjs"),
-      `${folder}/dist`,
-    ],
-  };
+  readonly ours = contenderAt("ours", PACKAGES);
   /** Its bundle is run directly, which spares it the unpacking and the CRD call of its image's entry point. */
   readonly peer: Contender = {
     name: "Pepr",
