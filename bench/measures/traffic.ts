@@ -1,12 +1,14 @@
 import { setTimeout } from "node:timers/promises";
 import { alternate, median, type Figure } from "../rig/figures.js";
+import { sendOnce } from "../rig/load.js";
 import { createPod } from "../rig/pods.js";
 import type { BenchModule, Rig, Server } from "../rig/rig.js";
 import { registerWebhooks } from "../rig/webhooks.js";
+import { reviewRequest } from "./admission.js";
 
 const PODS_PER_SECOND = 20;
-const SECONDS = 20;
-const ROUNDS = 5;
+const SECONDS = 30;
+const ROUNDS = 3;
 /** The time for the API server to take in new webhooks. A Pod to ask it would end the cold start. */
 const SETTLING_MS = 1000;
 
@@ -22,11 +24,14 @@ interface Subject {
 export async function traffic(rig: Rig): Promise<Figure[]> {
   const [module, peer] = (await rig.buildForBoth("policies")) as [BenchModule, BenchModule];
   const filtered = await rig.build(rig.ours, "policies", { name: "cel", settings: { prefilter: true } });
+  const patch = await patchOf(rig, module);
   const subjects: Subject[] = [
     { name: "ours", module, start: () => rig.serve(module), mutates: true },
     { name: "Pepr", module, start: () => rig.serve(peer), mutates: true },
     { name: "prefilter", module: filtered, start: () => rig.serve(filtered), mutates: true },
     { name: "floor", module, start: () => rig.serveNothing(), mutates: false },
+    // The API server takes as long to apply a patch as to make a call, whoever made the patch.
+    { name: "patching", module, start: () => rig.serveNothing(patch), mutates: true },
   ];
   const { cpu, latency } = await alternate(ROUNDS, subjects, (subject, round) =>
     costOfCreates(rig, subject, `traffic-${subject.name.toLowerCase()}-${round}`),
@@ -48,9 +53,17 @@ export async function traffic(rig: Rig): Promise<Figure[]> {
     inMs("added latency", beside(latency, "ours", "Pepr"), { timesLess: 2.3 }),
     inMs("CPU per Pod, against the floor", beside(cpu, "ours", "floor"), { atMostTimes: 1.6 }),
     inMs("added latency, against the floor", beside(latency, "ours", "floor")),
+    inMs("added latency, against the floor with our patch", beside(latency, "ours", "patching")),
     inMs("CPU per Pod with the prefilter", beside(cpu, "prefilter", "Pepr")),
     inMs("added latency with the prefilter", beside(latency, "prefilter", "Pepr"), { timesLess: 3.5 }),
   ];
+}
+
+async function patchOf(rig: Rig, module: BenchModule): Promise<string> {
+  const server = await rig.serve(module);
+  const { body } = await sendOnce(server, reviewRequest("mutate"));
+  await server.program.stop();
+  return (JSON.parse(body.toString()) as { response: { patch: string } }).response.patch;
 }
 
 /** Between each two of the subject's Pods comes one that meets no webhook, which gives the time without them. */

@@ -174,11 +174,11 @@ export class Rig {
     return server;
   }
 
-  /** An empty Node server, which shows what the machine and Node cost any webhook. */
-  async serveNothing(): Promise<Server> {
+  /** An empty Node server, which shows what the machine and Node cost any webhook. `patch` is in base64. */
+  async serveNothing(patch?: string): Promise<Server> {
     const command = [process.execPath, workloadFile("empty-server.js")];
     const server = await this.launchOnFreePort(
-      port => new Program(command, { env: { ...this.tls, PORT: String(port) } }),
+      port => new Program(command, { env: { ...this.tls, PORT: String(port), PATCH: patch } }),
     );
     await firstAnswer(server, httpRequest("/"));
     return server;

@@ -11,6 +11,7 @@ const CLIENT = "@kubernetes/client-node";
 /** Libraries that many modules never call. Each becomes a file that loads when an export is first read. */
 const HEAVY = [
   CLIENT,
+  "@opentelemetry/api",
   "hpagent",
   "js-yaml",
   "jsonpath-plus",
@@ -19,6 +20,7 @@ const HEAVY = [
   "openid-client",
   "pino-pretty",
   "ramda",
+  "semver",
   "socks",
   "socks-proxy-agent",
   "undici",
@@ -41,8 +43,11 @@ export function lazyLibraries(options) {
     onResolve({ filter: new RegExp(`^(${HEAVY.join("|")})$|${CLIENT_BARREL.source}`) }, args => {
       const name = CLIENT_BARREL.test(args.path) ? CLIENT : args.path;
       if (!files.has(name)) files.set(name, createRequire(args.importer).resolve(name));
-      return { path: name, namespace: "lazy", sideEffects: false };
+      const isShared = name === CLIENT && args.namespace !== "shared";
+      return { path: name, namespace: isShared ? "shared" : "lazy", sideEffects: false };
     });
+    // Otherwise esbuild would copy client-node's 800 getters for each file that imports one.
+    onLoad({ filter: /./, namespace: "shared" }, () => ({ contents: `export * from "${CLIENT}";` }));
     onResolve({ filter: OPENTELEMETRY }, ({ resolveDir }) => {
       files.set("opentelemetry", join(resolveDir, "opentelemetry.ts"));
       return { path: "opentelemetry", namespace: "lazy", sideEffects: false };
