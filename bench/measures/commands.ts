@@ -43,7 +43,7 @@ async function reloadTimes(rig: Rig): Promise<Figure["samples"]> {
   const save = (version: string): void =>
     writeFileSync(file, `${source}\npods().Mutate(pod => pod.SetAnnotation("version", "${version}"));`);
   const applied = async (version: string): Promise<void> => {
-    while ((await createPod(rig, "default")).metadata.annotations.version !== version) {
+    while ((await createPod(rig, "default")).metadata.annotations?.version !== version) {
       if (!Program.running.has(dev)) throw new Error(`pepr dev ended:\n${dev.output}`);
       await setTimeout(20);
     }

@@ -70,7 +70,12 @@ async function install(
   isOn: boolean,
 ): Promise<() => Promise<unknown>> {
   const module = await rig.build(rig.ours, "policies", { name, source, settings: { prefilter: isOn } });
-  return registerWebhooks(rig, { module, server: await rig.serve(module), namespace: name, validationsOnly: true });
+  return registerWebhooks(rig, {
+    module,
+    server: await rig.serve(module),
+    namespace: name,
+    validationsOnly: true,
+  });
 }
 
 /** The reference Pod, with what the restricted level asks for. */

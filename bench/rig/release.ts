@@ -14,9 +14,15 @@ export function buildRelease(): string {
     console.error(`Building ${COMMIT} in ${folder}`);
     rmSync(folder, { recursive: true, force: true });
     mkdirSync(folder, { recursive: true });
-    const archive = execSync(`git archive ${COMMIT}`, { cwd: join(import.meta.dirname, "../.."), maxBuffer: Infinity });
+    const archive = execSync(`git archive ${COMMIT}`, {
+      cwd: join(import.meta.dirname, "../.."),
+      maxBuffer: Infinity,
+    });
     execSync("tar -x", { cwd: folder, input: archive });
-    execSync("node scripts/bootstrap.js build", { cwd: folder, stdio: ["ignore", process.stderr, "inherit"] });
+    execSync("node scripts/bootstrap.js build", {
+      cwd: folder,
+      stdio: ["ignore", process.stderr, "inherit"],
+    });
     writeFileSync(builtMark, "");
   }
   return join(folder, "packages");

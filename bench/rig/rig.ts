@@ -43,7 +43,11 @@ export function contenderAt(name: Contender["name"], packages: string): Contende
   return {
     name,
     cli: [process.execPath, join(packages, "cli/dist/bin/pepr.js")],
-    host: (role, { folder }) => [process.execPath, join(packages, role, "standalone/main.cjs"), `${folder}/dist`],
+    host: (role, { folder }) => [
+      process.execPath,
+      join(packages, role, "standalone/main.cjs"),
+      `${folder}/dist`,
+    ],
   };
 }
 

@@ -3,7 +3,7 @@ import { Log, metricsCollector } from "@pepr/sdk";
 import { enforcementWarnings, isAdmissionAction } from "@pepr/sdk/host";
 import fastify, { type FastifyError, type FastifyInstance } from "fastify";
 import { followReachability } from "../reachability.js";
-import { Engine, type AdmissionAction } from "@pepr/engine";
+import { Engine, type AdmissionAction, type Decision } from "@pepr/engine";
 import { serveConversions } from "../conversion/serve.js";
 import { engineOptionsOf } from "../engine-options.js";
 import { followExceptions } from "../exceptions/follow.js";
