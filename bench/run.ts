@@ -15,6 +15,7 @@ import { scan } from "./measures/scan.js";
 import { start } from "./measures/start.js";
 import { store } from "./measures/store.js";
 import { traffic } from "./measures/traffic.js";
+import { tracing } from "./measures/tracing.js";
 import { watch } from "./measures/watch.js";
 import { formatChart } from "./rig/chart.js";
 import { formatTable, holds, type Figure } from "./rig/figures.js";
@@ -34,6 +35,7 @@ const MEASURES = new Map(
     exceptions,
     scan,
     images,
+    tracing,
     // Last, because it leaves its Secrets in the cluster.
     operator,
   }),

@@ -47,6 +47,7 @@ When(a.ConfigMap).IsCreated().WithName("wanted").Alias("copy").Reconcile(async (
 When(a.ConfigMap).IsCreated().WithName("wanted").Alias("glance").Watch(() => {
   void K8s(kind.Namespace).Get("default");
 });
+OnSchedule({ name: "tick", cron: "* * * * * *", completions: 1, run: () => void K8s(kind.Pod).Raw("/version") });
 `;
 
 const collector = await Collector.start();
@@ -103,6 +104,7 @@ describeWithCluster(
   cluster => {
     let admission: TestHost;
     let watcher: TestHost;
+    let readyAt: bigint;
     const createSecret = (name: string) =>
       cluster.request("POST", "/api/v1/namespaces/default/secrets", {
         metadata: { name },
@@ -122,8 +124,7 @@ describeWithCluster(
         startHost("admission-server", module, { kubeconfig, env }),
         startHost("watcher", module, { kubeconfig, env: { ...env, OTEL_SERVICE_NAME: "operator" } }),
       ]);
-      // Until now, nothing has been asked of either.
-      expect(collector.posts).toEqual([]);
+      readyAt = BigInt(Date.now()) * 1_000_000n;
       await registerWebhooks(cluster, admission);
 
       expect((await createSecret("taken")).status).toBe(201);
@@ -196,6 +197,7 @@ describeWithCluster(
       // Nobody waits for either of these.
       expect((await childOf(retry!, "store set")).end).toBeGreaterThan(retry!.end);
       await childOf(await spanAbout("watch test/glance", "wanted"), "GET namespaces");
+      await childOf(await spanWhere(({ name }) => name === "schedule test/tick"), "GET");
 
       await lineOf(watcher, { msg: "Callback failed", trace_id: failed!.traceId });
       await lineOf(watcher, { msg: "Copied", trace_id: retry!.traceId, span_id: retry!.spanId });
@@ -219,8 +221,14 @@ describeWithCluster(
       await lineOf(admission, { uid: "unsampled", trace_id, trace_flags: "00" });
     });
 
-    it("has exported nothing of an object's data", async () => {
+    it("has no spans from a host's start, nor from its own watches and its Lease", async () => {
       await Promise.all([admission.stop(), watcher.stop()]);
+      const ours = collector.spans.filter(({ service }) => service !== "apiserver");
+      expect(ours.filter(({ service, start }) => service === "pepr-test" && start < readyAt)).toEqual([]);
+      expect(ours.filter(({ name }) => /leases|peprstores/.test(name))).toEqual([]);
+    });
+
+    it("has exported nothing of an object's data", () => {
       const exported = Buffer.concat(collector.posts.map(({ body }) => body)).toString("latin1");
       for (const name of ["test/broken", "GET pods/proxy", "store set"]) expect(exported).toContain(name);
       for (const text of [SECRET, btoa(SECRET), "password", admission.apiPath, cluster.token])

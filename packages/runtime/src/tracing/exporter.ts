@@ -50,10 +50,15 @@ export class ReportingExporter implements SpanExporter {
     this.#owesRecovery = true;
     const { code, message } = cause ?? {};
     const error = typeof code === "number" ? `the collector answered ${code}` : message || code;
-    const fix =
-      code === 401 || code === 403
-        ? "Check the credentials in OTEL_EXPORTER_OTLP_HEADERS."
-        : "Check that the endpoint is the collector's OTLP/HTTP port, usually 4318, and that this pod may reach it.";
+    const fix = fixFor(String(code));
     Log.warn({ collector: this.#collector, error, lostSpans: this.#lostSpans, fix }, "Cannot export spans");
   }
+}
+
+/** `code` is an HTTP status, or Node's code for a failed connection. */
+function fixFor(code: string): string {
+  if (code === "401" || code === "403") return "Check the credentials in OTEL_EXPORTER_OTLP_HEADERS.";
+  if (/CERT|SIGNATURE/.test(code))
+    return "Check the collector's certificate, or name its authority's file in OTEL_EXPORTER_OTLP_CERTIFICATE.";
+  return "Check that the endpoint is the collector's OTLP/HTTP port, usually 4318, and that this pod may reach it.";
 }
