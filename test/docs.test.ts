@@ -152,6 +152,11 @@ test("every link within the repository leads to a file, and to a heading that it
   expect(broken).toEqual([]);
 });
 
+test("the README links to every page of the manual", () => {
+  const readme = read("README.md");
+  expect(paths.filter(path => path.startsWith("docs/") && !readme.includes(`](${path})`))).toEqual([]);
+});
+
 test("every file that the architecture cites exists", () => {
   const missing = read("docs/architecture.md")
     .split("\n")
