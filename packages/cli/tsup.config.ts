@@ -14,8 +14,12 @@ const require = __createRequire(new URL("standalone/", import.meta.resolve("@pep
 export default defineConfig({
   ...shared,
   tsconfig: options.tsconfig,
-  noExternal: [/^(?!(typescript|esbuild|kubernetes-fluent-client\/dist\/generate\.js)$)/],
+  noExternal: [/^(?!(esbuild|kubernetes-fluent-client\/dist\/generate\.js)$)/],
   esbuildPlugins: plugins,
   banner: { js: REQUIRE },
-  esbuildOptions: options => void (options.alias = { "string-width": "./src/help-width.ts" }),
+  esbuildOptions: options =>
+    void (options.alias = {
+      "string-width": "./src/help-width.ts",
+      typescript: "./src/required-typescript.ts",
+    }),
 });
