@@ -27,7 +27,7 @@ jobs:
           node-version: ${{ matrix.node }}
       # The tests install etcd, kube-apiserver and their other tools with it.
       - uses: mamba-org/setup-micromamba@v2
-      # Its last step starts a kubelet, which needs root.
+      # One of its steps starts a kubelet, which needs root.
       - run: sudo env PATH="$PATH" .ci/run
 
   installs:
