@@ -34,7 +34,8 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 60_000, interval: 25 } },
-    maxWorkers: 3,
+    // Twice the cores of a small machine, since a file spends much of its time waiting.
+    maxWorkers: 4,
     sequence: { sequencer: LongestFirst },
     deps: {
       optimizer: {

@@ -4,9 +4,9 @@ import { text } from "node:stream/consumers";
 import { webhookConfigurations, type WebhookOptions } from "@pepr/manifests";
 import { connectCluster } from "@pepr/runtime";
 import type { Registry } from "@pepr/sdk/host";
+import { inject } from "vitest";
 import { buildModule } from "../../packages/cli/src/build/build-module.js";
 import { writeModule } from "../../packages/cli/src/build/compile.js";
-import { createAuthority, issueCertificate } from "../../packages/runtime/src/certificates/issue.js";
 import { registerWebhooks as registerConfiguration } from "../../packages/testing/src/run/webhooks.js";
 import { REPOSITORY, Running, temporaryFolder } from "./cli.js";
 import type { Cluster, Reply } from "./cluster.js";
@@ -55,14 +55,12 @@ export async function buildTestModule(source: string, options?: ModuleOptions): 
   return { folder, dist, registry: built.registry };
 }
 
-let credentials: Promise<{ ca: string; folder: string }> | undefined;
+let credentials: { ca: string; folder: string } | undefined;
 
-/** A certificate for 127.0.0.1, as `tls.crt` and `tls.key` in `folder`. A test file's hosts share it. */
-export function servingCredentials(): Promise<{ ca: string; folder: string }> {
-  return (credentials ??= createAuthority("test").then(async authority => {
-    const { cert, key } = await issueCertificate(authority, ["127.0.0.1", "localhost"]);
-    return { ca: authority.cert, folder: temporaryFolder({ "tls.crt": cert, "tls.key": key }) };
-  }));
+/** A certificate for 127.0.0.1, as `tls.crt` and `tls.key` in `folder`. A test file's hosts share the folder. */
+export function servingCredentials(): { ca: string; folder: string } {
+  const { ca, cert, key } = inject("servingCertificate");
+  return (credentials ??= { ca, folder: temporaryFolder({ "tls.crt": cert, "tls.key": key }) });
 }
 
 export interface HostOptions {
@@ -115,7 +113,7 @@ export async function startHost(
   module: TestModule,
   { kubeconfig, env, listening, flags = [] }: HostOptions = {},
 ): Promise<TestHost> {
-  const { ca, folder } = await servingCredentials();
+  const { ca, folder } = servingCredentials();
   const file = join(REPOSITORY, "packages", program, "standalone/main.cjs");
   const host = new TestHost(process.execPath, [file, module.dist, ...flags], {
     env: {

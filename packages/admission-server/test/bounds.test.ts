@@ -91,7 +91,7 @@ describe("output that nobody reads", () => {
   });
 
   async function startRedirected(script: string, env: object): Promise<TestHost> {
-    const { ca, folder } = await servingCredentials();
+    const { ca, folder } = servingCredentials();
     const program = [process.execPath, join(REPOSITORY, "packages/admission-server/standalone/main.cjs")];
     const host = new TestHost("sh", ["-c", script, "sh", ...program, module.dist], {
       env: {

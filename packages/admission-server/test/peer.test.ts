@@ -19,7 +19,7 @@ describeWithCluster("beside pepr@1.1.4", cluster => {
   /** A bundle leaves the package `pepr` out, so with the other package installed it runs on that. */
   async function startPeer(module) {
     symlinkSync(join(installPeer(), "node_modules"), join(module.folder, "node_modules"));
-    const { ca, folder } = await servingCredentials();
+    const { ca, folder } = servingCredentials();
     const port = await freePort();
     const env = {
       PORT: String(port),

@@ -32,7 +32,7 @@ beforeAll(async () => {
 });
 
 async function launch(env = {}, dist = module.dist) {
-  const { folder } = await servingCredentials();
+  const { folder } = servingCredentials();
   const credentials = {
     SSL_CERT_PATH: join(folder, "tls.crt"),
     SSL_KEY_PATH: join(folder, "tls.key"),

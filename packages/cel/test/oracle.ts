@@ -52,7 +52,7 @@ export function useOracle(cluster: Cluster) {
 
   beforeAll(async () => {
     cluster.agent = new Agent({ keepAlive: true });
-    const { ca, folder } = await servingCredentials();
+    const { ca, folder } = servingCredentials();
     const [cert, key] = ["crt", "key"].map(ending => readFileSync(`${folder}/tls.${ending}`));
     server = createServer({ cert, key, keepAliveTimeout: 600_000 }, async (call, reply) => {
       const { apiVersion, kind, request } = await json(call);

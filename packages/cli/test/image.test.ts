@@ -98,7 +98,7 @@ describe("pepr image", () => {
       return objects.find(({ kind }) => kind === "Deployment").spec.template.spec.containers[0];
     };
     const start = async ({ env }: { env: { name: string; value: string }[] }) => {
-      const { folder } = await servingCredentials();
+      const { folder } = servingCredentials();
       return new Running(
         process.execPath,
         config.Cmd.map((path: string) => root + path),

@@ -27,7 +27,7 @@ export async function startFront(
       answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
     ).end();
   };
-  const { ca, folder } = tls ? await servingCredentials() : {};
+  const { ca, folder } = tls ? servingCredentials() : {};
   const pem = (name: string) => readFileSync(join(folder, name));
   const server = tls
     ? createSecureServer({ cert: pem("tls.crt"), key: pem("tls.key") }, handle)
