@@ -148,12 +148,13 @@ export class Watcher {
   }
 
   #exposeState(plan: Plan, calls: Calls): void {
-    const { metrics, readiness } = this.#host;
+    const { memory, metrics, readiness } = this.#host;
     const { informers } = plan;
     for (const informer of informers) {
       const problem = (): string | undefined =>
         informer.lastError?.message ?? (informer.hasSynced ? undefined : "listing");
       readiness.report(`watch ${informer.name}`, problem);
+      memory.follow(informer, "watch");
     }
     addActivityGauges(metrics, plan.callees, {
       informers,

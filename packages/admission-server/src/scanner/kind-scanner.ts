@@ -1,5 +1,5 @@
 import { scan, type Engine, type ScanOptions } from "@pepr/engine";
-import { apiVersionOf, backoffMs, ChangeFeed, isApiError, pause } from "@pepr/runtime";
+import { apiVersionOf, backoffMs, ChangeFeed, isApiError, pause, type Weight } from "@pepr/runtime";
 import type { ClusterClient, Resource, WatchEvent } from "@pepr/runtime";
 import { Log } from "@pepr/sdk";
 import { failureMessage, type KindRecord, type KubeObject } from "@pepr/sdk/host";
@@ -8,6 +8,8 @@ import { verdictOf } from "./verdict.js";
 
 /** One small page is all that a scan holds, and slow callbacks can outlast the list's snapshot. */
 const PAGING = { pageSize: 100, outlastSnapshot: true };
+/** About what the ledger keeps of an object. */
+const ENTRY_BYTES = 500;
 /** Past this many namespaces, one list of everything is cheaper than a list of each. */
 const MAX_NAMESPACE_LISTS = 50;
 
@@ -63,6 +65,11 @@ export class KindScanner {
 
   get problem(): string | undefined {
     return (this.#feed.lastError ?? this.#listError)?.message ?? (this.#hasScanned ? undefined : "listing");
+  }
+
+  weigh(): Weight {
+    const objects = this.#parts.ledger.countOf(this.#target?.type);
+    return { objects, bytes: objects * ENTRY_BYTES };
   }
 
   /** Reviews the objects of a namespace again, or all. */

@@ -75,6 +75,13 @@ export class Ledger {
     }
   }
 
+  countOf(type: Entry["type"] | undefined): number {
+    let count = 0;
+    for (const entries of this.#namespaces.values())
+      for (const entry of entries.values()) if (entry.type === type) count++;
+    return count;
+  }
+
   entriesIn(namespace: string): Entry[] {
     return [...(this.#namespaces.get(namespace)?.values() ?? [])].filter(({ verdict }) => verdict);
   }

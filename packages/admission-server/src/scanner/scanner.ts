@@ -61,7 +61,10 @@ export function startScanner(host: Host, module: LoadedModule): void {
       onReview: () => void reviews.value++,
     };
     scanners.push(...kindsToScan(records).map(kind => new KindScanner(kind, parts)));
-    for (const scanner of scanners) readiness.report(`scan of ${scanner.name}`, () => scanner.problem);
+    for (const scanner of scanners) {
+      readiness.report(`scan of ${scanner.name}`, () => scanner.problem);
+      host.memory.add(scanner, "scan");
+    }
     const publisher = new Publisher({ cluster, name, api, signal, onDrift: one => ledger.changed.add(one) });
     readiness.report("reports", () => publisher.problem);
     removeReports(cluster, name, api).catch((error: unknown) =>

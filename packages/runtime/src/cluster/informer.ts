@@ -2,15 +2,20 @@ import type { ClusterClient } from "./client.js";
 import { describeKind } from "./discovery.js";
 import { ListPass } from "./list-pass.js";
 import { ObjectCache, objectKey, type ObjectChange } from "./object-cache.js";
+import type { ShownMetadata } from "./packed-object.js";
+import { Packer } from "./packer.js";
 import type { Projection } from "./projection.js";
 import type { ClusterObject, KindReference, ListScope, ObjectAddress, Resource } from "./resource.js";
 import { WatchHealth } from "./watch-health.js";
 import { runWatch, watchSource, type WatchOptions } from "./watch-loop.js";
 import { initialState, type WatchReport, type WatchState } from "./watch-machine.js";
+import { weigh, type Weight } from "./weight.js";
 
 export interface InformerOptions extends WatchOptions {
   /** Called after each complete list. `missed` counts the changes that a list after the first one found. */
   onList?: (watch: string, missed: number) => void;
+  /** Lets the informer hold and give a `PackedObject` in place of each object, once they are many. */
+  packing?: ShownMetadata;
 }
 
 /** One who keeps little of each object must not need the memory for 500 whole ones while it lists. */
@@ -25,7 +30,7 @@ export class Informer<T extends ClusterObject = ClusterObject> {
   readonly #options: InformerOptions;
   readonly #projection: Projection | undefined;
   readonly #health: WatchHealth;
-  readonly #cache = new ObjectCache<T>(change => this.#publish(change));
+  readonly #cache: ObjectCache<T>;
   readonly #listeners = new Set<(change: ObjectChange<T>) => void>();
   readonly #relistListeners = new Set<(hasGoneBack: boolean) => void>();
   readonly #stopping = new AbortController();
@@ -50,6 +55,8 @@ export class Informer<T extends ClusterObject = ClusterObject> {
     this.name = describeKind(kind) + (narrowing && `[${narrowing}]`);
     this.#options = options;
     this.#projection = projection;
+    const packer = options.packing && new Packer(options.packing);
+    this.#cache = new ObjectCache<T>(change => this.#publish(change), packer);
     this.#health = new WatchHealth(this.name, options);
     this.synced = new Promise(resolve => (this.#markSynced = resolve));
     const transfer = projection && { metadataOnly: projection.metadataOnly, pageSize: PROJECTED_PAGE_SIZE };
@@ -84,6 +91,10 @@ export class Informer<T extends ClusterObject = ClusterObject> {
   /** The cached objects, which must not be edited. */
   list(): T[] {
     return [...this.#cache.objects.values()];
+  }
+
+  weigh(): Weight {
+    return weigh(this.#cache.objects);
   }
 
   /** Replays the cache as `ADDED`, then reports each change in order. Returns a function that unsubscribes. */

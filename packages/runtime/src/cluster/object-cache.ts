@@ -1,4 +1,5 @@
-import { isDeepStrictEqual } from "node:util";
+import { hasContent } from "./packed-object.js";
+import type { Packer } from "./packer.js";
 import type { ClusterObject } from "./resource.js";
 
 /** A change to a cached object. Both objects are shared with the cache and must not be edited. */
@@ -18,8 +19,10 @@ export function objectKey({ metadata }: ClusterObject): string {
 export class ObjectCache<T extends ClusterObject> {
   readonly objects = new Map<string, T>();
   readonly #report: (change: ObjectChange<T>) => void;
+  readonly #packer: Packer | undefined;
 
-  constructor(report: (change: ObjectChange<T>) => void) {
+  constructor(report: (change: ObjectChange<T>) => void, packer?: Packer) {
+    this.#packer = packer;
     this.#report = report;
   }
 
@@ -32,8 +35,9 @@ export class ObjectCache<T extends ClusterObject> {
       previous = undefined;
     }
     if (previous && isSame(previous, object)) return false;
-    this.objects.set(key, object);
-    this.#report({ type: previous ? "MODIFIED" : "ADDED", object, previous });
+    const kept = this.#kept(object);
+    this.objects.set(key, kept);
+    this.#report({ type: previous ? "MODIFIED" : "ADDED", object: kept, previous });
     return true;
   }
 
@@ -42,11 +46,16 @@ export class ObjectCache<T extends ClusterObject> {
     const previous = this.objects.get(key);
     if (!previous) return;
     this.objects.delete(key);
-    this.#report({ type: "DELETED", object, previous });
+    // A deletion can wait in a queue as long as any other change.
+    this.#report({ type: "DELETED", object: this.#kept(object), previous });
+  }
+
+  #kept(object: T): T {
+    return this.#packer?.take(object, this.objects) ?? object;
   }
 }
 
 /** Equal versions prove nothing: a restore of etcd uses them again, and an aggregated API may give none. */
-function isSame(a: ClusterObject, b: ClusterObject): boolean {
-  return a.metadata?.resourceVersion === b.metadata?.resourceVersion && isDeepStrictEqual(a, b);
+function isSame(held: ClusterObject, object: ClusterObject): boolean {
+  return held.metadata?.resourceVersion === object.metadata?.resourceVersion && hasContent(held, object);
 }

@@ -3,6 +3,7 @@ import { bindHost, resourceName, type Registry } from "@pepr/sdk/host";
 import { connectCluster, Informers, type ClusterClient } from "../cluster/index.js";
 import { Metrics } from "../metrics/metrics.js";
 import { HostServer } from "../serving/server.js";
+import { MemoryWarning } from "./memory-warning.js";
 import { Readiness } from "./readiness.js";
 import { readHostSettings, type HostSettings, type Role } from "./settings.js";
 import { Shutdown } from "./shutdown.js";
@@ -18,6 +19,7 @@ export interface Host {
   /** Undefined when there are no credentials, and so are `informers`. */
   cluster: ClusterClient | undefined;
   informers: Informers | undefined;
+  memory: MemoryWarning;
   metrics: Metrics;
   readiness: Readiness;
   shutdown: Shutdown;
@@ -39,6 +41,7 @@ export function createHost(registry: Registry, role: Role, name = resourceName(r
     settings,
     cluster,
     informers: cluster && measuredInformers(cluster, settings, metrics),
+    memory: new MemoryWarning(),
     metrics,
     readiness,
     shutdown,

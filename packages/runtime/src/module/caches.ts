@@ -29,7 +29,8 @@ export function attachCaches(host: Host, module: OpenedModule): void {
   for (const cache of cachesIn(host, module)) {
     if (sources.has(cacheKey(cache))) continue;
     const user = `Cache(${cache.kind})`;
-    sources.set(cacheKey(cache), sourceOf(awaitedInformer(host, user, all => cacheInformer(all, cache))));
+    const informer = awaitedInformer(host, user, all => cacheInformer(all, cache));
+    sources.set(cacheKey(cache), sourceOf(host, informer));
   }
   const openLate = (cache: CacheRecord): CacheSource => {
     const subject = `Cache(${cache.kind})`;
@@ -44,7 +45,7 @@ export function attachCaches(host: Host, module: OpenedModule): void {
       { cache: cache.kind, fix: 'Set host: "both".' },
       "A cache was read outside any callback; loading it now",
     );
-    const source = sourceOf(cacheInformer(host.informers!, cache));
+    const source = sourceOf(host, cacheInformer(host.informers!, cache));
     sources.set(cacheKey(cache), source);
     return source;
   };
@@ -121,7 +122,9 @@ function awaitedInformer(
   return informer;
 }
 
-function sourceOf(informer: Informer): CacheSource {
+/** A cache is never packed: `list` and `byIndex` hand out the objects themselves, often while a review waits. */
+function sourceOf({ memory }: Host, informer: Informer): CacheSource {
+  memory.follow(informer, "Cache");
   const inNamespace = indexByNamespace(informer);
   const indexes = new WeakMap<CacheIndex, (value: string) => ClusterObject[]>();
   return {

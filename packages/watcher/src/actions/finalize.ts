@@ -1,4 +1,12 @@
-import { failureFields, fieldsOf, freeCommand, isApiError, logRelease, pathOf } from "@pepr/runtime";
+import {
+  failureFields,
+  fieldsOf,
+  freeCommand,
+  isApiError,
+  logRelease,
+  pathOf,
+  unpacked,
+} from "@pepr/runtime";
 import type { ClusterObject, Holder, ObjectChange } from "@pepr/runtime";
 import { Log } from "@pepr/sdk";
 import { FINALIZER, hasFinalizer, hasFinished } from "@pepr/sdk/host";
@@ -61,7 +69,7 @@ export class Finalizer {
     const cleanup = this.#cleanups.get(uid);
     // A restore of etcd can bring an object back to life, or undo this module's release of it.
     if (!object.metadata?.deletionTimestamp) return cleanup && this.#forget(cleanup);
-    if (cleanup && hasFinished(cleanup.object, this.#holder.name)) cleanup.succeeded.clear();
+    if (cleanup && hasFinished(unpacked(cleanup.object), this.#holder.name)) cleanup.succeeded.clear();
     const isHeld = type !== "DELETED" && hasFinalizer(object);
     if (!cleanup) {
       // An object older than the module has no finalizer, and gets the one call that is possible.
@@ -111,7 +119,7 @@ export class Finalizer {
     const { object } = cleanup;
     cleanup.state = "running";
     cleanup.rounds++;
-    const isFinished = hasFinished(object, this.#holder.name);
+    const isFinished = hasFinished(unpacked(object), this.#holder.name);
     const matching = isFinished ? [] : this.#subscribers.filter(({ view }) => view.matches(object));
     const results: Result[] = [];
     for (const subscriber of matching) results.push(await this.#call(subscriber, cleanup));
@@ -120,7 +128,7 @@ export class Finalizer {
 
     let mustRetry = result === "failed" || result === "deferred";
     if (result === "done" && cleanup.isHeld && (matching.length > 0 || this.#isOwn(cleanup))) {
-      mustRetry = !(await this.#release(cleanup.object));
+      mustRetry = !(await this.#release(unpacked(cleanup.object)));
       if (this.#isForgotten(cleanup)) return;
     }
     Object.assign(cleanup, { result, state: "waiting" });
@@ -151,7 +159,8 @@ export class Finalizer {
   }
 
   /** All modules use one finalizer name, so an object that matches no binding may be another module's. */
-  #isOwn({ object, rounds }: Cleanup): boolean {
+  #isOwn({ object: held, rounds }: Cleanup): boolean {
+    const object = unpacked(held);
     const { record, view } = this.#subscribers[0]!;
     const claim = this.#holder.claimOn(object, record.kind);
     if (claim === "unsigned") return this.#subscribers.some(({ view }) => view.couldMatch(object));

@@ -1,8 +1,8 @@
+import { unpackedCopy } from "@pepr/runtime";
 import type { Binding, CallbackContext } from "@pepr/sdk";
 import {
   bindingLabel,
   bindingLogger,
-  cloneJson,
   operationsOf,
   type BindingRecord,
   type LiveBinding,
@@ -49,7 +49,7 @@ export class Subscriber implements Callee {
 
   invoke({ object, phase, take }: Call, base: CallbackContext, log: Logger): unknown {
     const { watchCallback, finalizeCallback, generateCallback } = this.#binding;
-    const copy = cloneJson(object);
+    const copy = unpackedCopy(object!);
     return withObjectContext(this.#writer, this.record, object!, base, context => {
       if (finalizeCallback) return finalizeCallback(copy, log, context);
       if (!generateCallback) return watchCallback!(copy, phase as WatchArguments[1], log, context);

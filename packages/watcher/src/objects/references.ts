@@ -1,6 +1,6 @@
-import { failureFields, fieldsOf, type ClusterObject } from "@pepr/runtime";
+import { failureFields, fieldsOf, unpackedCopy, type ClusterObject } from "@pepr/runtime";
 import { Log } from "@pepr/sdk";
-import { cloneJson, type Link } from "@pepr/sdk/host";
+import type { Link } from "@pepr/sdk/host";
 import { homeOf } from "../context/appliable.js";
 
 /** With no namespace, it stands for each object of that name. */
@@ -12,7 +12,7 @@ export interface Target {
 /** What the callback of `DependsOn` or `TriggeredBy` says of an object. A throw is logged, and counts as nothing. */
 export function targetsOf({ references }: Link, object: ClusterObject, binding: string): Target[] {
   try {
-    return [references(cloneJson(object) as never)].flat().flatMap(reference => {
+    return [references(unpackedCopy(object) as never)].flat().flatMap(reference => {
       if (!reference) return [];
       if (reference instanceof Promise || !["string", "object"].includes(typeof reference))
         throw new TypeError("Return a name, a reference or a list of them, and no promise.");

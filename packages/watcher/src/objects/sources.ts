@@ -1,4 +1,11 @@
-import { cacheInformer, type Informer, type Informers, type ListScope, type Projection } from "@pepr/runtime";
+import {
+  cacheInformer,
+  type Informer,
+  type Informers,
+  type ListScope,
+  type Projection,
+  type ShownMetadata,
+} from "@pepr/runtime";
 import {
   cacheScope,
   groupKind,
@@ -25,7 +32,10 @@ interface Need {
   labels?: Record<string, string>;
 }
 
-/** One informer for each kind that a module watches, as narrow as all of the kind's users allow. */
+/**
+ * One informer for each kind that a module watches, as narrow as all of the kind's users allow. Those of large kinds
+ * give packed objects, so code that reads more than a `PackedObject` shows must call `unpacked`.
+ */
 export class WatchSources {
   readonly #informers = new Map<string, Informer>();
   readonly #scopes = new Map<string, ListScope>();
@@ -44,7 +54,8 @@ export class WatchSources {
     this.#shared = informers;
     this.#caches = caches;
     this.#ignoredNamespaces = ignoredNamespaces;
-    const needs = module.bindings.filter(({ record }) => !isAdmissionAction(record.action)).flatMap(needsOf);
+    const bindings = module.bindings.filter(({ record }) => !isAdmissionAction(record.action));
+    const needs = bindings.flatMap(needsOf);
     // Where a `Cache` holds the whole kind anyway, one watch serves both.
     const whole = caches
       .filter(cache => !cache.metadataOnly && covers(cacheScope(cache)))
@@ -54,7 +65,14 @@ export class WatchSources {
       const sameKind = [...needs, ...whole].filter(need => kindKey(need.kind) === kindKey(kind));
       const scope = commonScope(sameKind);
       this.#scopes.set(kindKey(kind), scope);
-      this.#informers.set(kindKey(kind), informers.get(kind, scope));
+      // A `Cache` needs its objects whole, and views read any label of a namespace.
+      const staysParsed = isNamespaceKind(kind) || caches.some(cache => holdsSame(cache, kind, scope));
+      this.#informers.set(
+        kindKey(kind),
+        staysParsed
+          ? informers.get(kind, scope)
+          : informers.packing(kind, scope, shownMetadata(bindings, kind)),
+      );
     }
   }
 
@@ -107,6 +125,22 @@ export function soleNamespaceOf({ record, capability }: LiveBinding): string | u
 /** Whether a watch sees every object of a namespace, or of the cluster. */
 function covers(scope: ListScope, namespace?: string): boolean {
   return !scope.labelSelector && !scope.fieldSelector && (!scope.namespace || scope.namespace === namespace);
+}
+
+function holdsSame(cache: CacheRecord, kind: KindRecord, scope: ListScope): boolean {
+  const cached = cacheScope(cache);
+  const parts = ["namespace", "labelSelector", "fieldSelector"] as const;
+  const isSameScope = parts.every(part => (cached[part] ?? "") === (scope[part] ?? ""));
+  return !cache.metadataOnly && kindKey(cache) === kindKey(kind) && isSameScope;
+}
+
+function shownMetadata(bindings: LiveBinding[], kind: KindRecord): ShownMetadata {
+  const records = bindings.map(({ record }) => record).filter(one => kindKey(one.kind) === kindKey(kind));
+  return {
+    labels: records.flatMap(({ filters }) => Object.keys(filters.labels)),
+    annotations: records.flatMap(({ filters }) => Object.keys(filters.annotations)),
+    ownerReferences: bindings.some(({ record }) => record.owns?.some(one => kindKey(one) === kindKey(kind))),
+  };
 }
 
 function needsOf(live: LiveBinding): Need[] {

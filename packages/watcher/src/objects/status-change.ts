@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import type { ClusterObject } from "@pepr/runtime";
+import { unpacked, type ClusterObject } from "@pepr/runtime";
 
 /** Whether two states of an object differ only in `status`, and in what the API server records of any write. */
 export function isStatusChange(previous: ClusterObject, object: ClusterObject): boolean {
-  return isDeepStrictEqual(withoutStatus(previous), withoutStatus(object));
+  return isDeepStrictEqual(withoutStatus(unpacked(previous)), withoutStatus(unpacked(object)));
 }
 
 function withoutStatus(object: ClusterObject): object {

@@ -1,4 +1,4 @@
-import type { ClusterObject, Informer } from "@pepr/runtime";
+import { jsonSizeOf, type ClusterObject, type Informer } from "@pepr/runtime";
 import { Log } from "@pepr/sdk";
 import { addressOf, follow, uidOf, type Phase } from "../objects/view.js";
 import type { Job, Lane, WorkQueue } from "./queue.js";
@@ -65,7 +65,7 @@ export class Backlog {
     const { name } = delivery;
     const history = this.#histories.get(name);
     if (history?.some(({ lane }) => lane === delivery.lane)) {
-      const bytes = JSON.stringify(delivery.object).length;
+      const bytes = jsonSizeOf(delivery.object);
       this.#surplus.set(delivery, bytes);
       this.#surplusBytes += bytes;
     }

@@ -1,0 +1,96 @@
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { startControlPlane, type ControlPlane } from "@pepr/control-plane";
+import { storeCrd, systemNamespace } from "@pepr/manifests";
+import { connectCluster, isApiError, type ClusterClient } from "@pepr/runtime";
+import { applyObject } from "../../packages/testing/src/run/apply.js";
+import { freePort } from "../../test/support/ports.js";
+import { Program } from "./program.js";
+import { ALL_CORES, type Rig } from "./rig.js";
+import { runningPods } from "./running-pods.js";
+
+/** etcd takes 1.5 MiB in one request. */
+const PODS_IN_A_WRITE = 50;
+/** The default is 2 GiB, which 150,000 Pods as JSON pass. */
+const QUOTA_BYTES = 8 * 2 ** 30;
+
+/**
+ * A control plane whose Pods have an etcd of their own, as large clusters give one to Events. They are written
+ * straight to it, at a tenth of the cost of a create and a status write, and the API server reads them from there.
+ */
+export class LargeCluster {
+  readonly plane: ControlPlane;
+  /** Of the Pods so far, as JSON. */
+  bytes = 0;
+  readonly #client: ClusterClient;
+  readonly #etcd: string;
+  readonly #pods = runningPods();
+  #count = 0;
+
+  /** Its etcd ends with the rig's other programs. */
+  static async start({ plane: { programs, directory } }: Rig): Promise<LargeCluster> {
+    const url = `http://127.0.0.1:${await freePort()}`;
+    const flags = [
+      `--data-dir=${join(directory, "pods-etcd")}`,
+      `--listen-client-urls=${url}`,
+      `--advertise-client-urls=${url}`,
+      `--listen-peer-urls=http://127.0.0.1:${await freePort()}`,
+      `--quota-backend-bytes=${QUOTA_BYTES}`,
+      "--unsafe-no-fsync",
+      // etcd holds each write in memory until its next snapshot.
+      "--snapshot-count=100",
+    ];
+    const cores = ALL_CORES.replace(/^0/, "1");
+    await new Program([programs.etcd, ...flags], { cores }).printed("ready to serve client requests");
+    const plane = await startControlPlane({ apiServerFlags: [`--etcd-servers-overrides=/pods#${url}`] });
+    const cluster = new LargeCluster(plane, url);
+    for (const object of [systemNamespace(), storeCrd()]) await applyObject(cluster.#client, object);
+    return cluster;
+  }
+
+  private constructor(plane: ControlPlane, etcd: string) {
+    this.plane = plane;
+    this.#client = connectCluster({ kubeconfig: plane.kubeconfig })!;
+    this.#etcd = etcd;
+  }
+
+  /** Adds Pods, and resolves when the API server's cache has them all. */
+  async growTo(count: number): Promise<void> {
+    while (this.#count < count) {
+      const pods = Array.from(
+        { length: Math.min(PODS_IN_A_WRITE, count - this.#count) },
+        () => this.#pods.next().value,
+      );
+      const success = pods.map(pod => {
+        // Kubernetes' times have no fractions.
+        const text = JSON.stringify(pod).replaceAll(".000Z", "Z");
+        this.bytes += text.length;
+        const key = `/registry/pods/${pod.metadata!.namespace}/${pod.metadata!.name}`;
+        return { requestPut: { key: btoa(key), value: Buffer.from(text).toString("base64") } };
+      });
+      const answer = await fetch(`${this.#etcd}/v3/kv/txn`, {
+        method: "POST",
+        body: JSON.stringify({ success }),
+      });
+      const text = await answer.text();
+      if (!answer.ok) throw new Error(`etcd refused the Pods: ${text}`);
+      this.#count += pods.length;
+      // Version 0 reads the cache. Waiting for each write keeps the API server from falling behind.
+      const { namespace, name } = pods.at(-1)!.metadata!;
+      const path = `/api/v1/namespaces/${namespace}/pods/${name}`;
+      const isCached = (): Promise<unknown> =>
+        this.#client.request({ path, query: { resourceVersion: 0 } }).catch(undefinedIfMissing);
+      while (!(await isCached())) await setTimeout(20);
+    }
+  }
+
+  async stop(): Promise<void> {
+    this.#client.close();
+    await this.plane.stop();
+  }
+}
+
+function undefinedIfMissing(error: unknown): undefined {
+  if (!isApiError(error, 404)) throw error;
+  return undefined;
+}

@@ -1,0 +1,64 @@
+import { compress, jsonOf, PackedObject, type ShownMetadata } from "./packed-object.js";
+import type { ClusterObject } from "./resource.js";
+import { sampleOf, weigh } from "./weight.js";
+
+/** Packing costs an object about 0.2 ms, which a kind that takes less of the heap than this is spared. */
+const MAX_PARSED_BYTES = 32 * 2 ** 20;
+const OBJECTS_BETWEEN_WEIGHINGS = 200;
+/** Deflate looks back no further than 32 KiB, less a few hundred bytes. */
+const MAX_DICTIONARY_BYTES = 32_000;
+const DICTIONARY_CANDIDATES = 8;
+
+/**
+ * Packs the objects of one informer, from when they have become many. Objects of a kind have much in common, so one
+ * of them serves as the dictionary for all: a Pod of 12 KB then takes 1.1 KB, where alone it would take 2.8 KB.
+ */
+export class Packer {
+  readonly #shown: ShownMetadata;
+  #isPacking = false;
+  #dictionary: Buffer | undefined;
+  #taken = 0;
+  #nextReviewAt = OBJECTS_BETWEEN_WEIGHINGS;
+
+  constructor(shown: ShownMetadata) {
+    this.#shown = shown;
+  }
+
+  /** The form in which to keep an object. When packing begins, it also packs those in `held`. */
+  take<T extends ClusterObject>(object: T, held: Map<string, T>): T {
+    if (++this.#taken >= this.#nextReviewAt) this.#review(held);
+    return this.#isPacking ? this.#pack(object) : object;
+  }
+
+  #review<T extends ClusterObject>(held: Map<string, T>): void {
+    if (!this.#isPacking && weigh(held).bytes <= MAX_PARSED_BYTES) {
+      this.#nextReviewAt = this.#taken + OBJECTS_BETWEEN_WEIGHINGS;
+      return;
+    }
+    // The first objects may be untypical. But a dictionary lives while one object uses it, so there must be few.
+    this.#nextReviewAt = 2 * this.#taken;
+    this.#dictionary = bestDictionary(sampleOf(held, DICTIONARY_CANDIDATES)) ?? this.#dictionary;
+    if (!this.#isPacking) for (const [key, object] of held) held.set(key, this.#pack(object));
+    this.#isPacking = true;
+  }
+
+  #pack<T extends ClusterObject>(object: T): T {
+    if (object instanceof PackedObject) return object;
+    return new PackedObject(object, this.#shown, this.#dictionary) as ClusterObject as T;
+  }
+}
+
+/** The one with which the others become smallest. */
+function bestDictionary(sample: ClusterObject[]): Buffer | undefined {
+  // A dictionary outlives its object, and the data of a Secret must go when the Secret does.
+  if (sample.some(({ kind }) => kind === "Secret")) return undefined;
+  const texts = sample.map(object => Buffer.from(jsonOf(object).subarray(0, MAX_DICTIONARY_BYTES)));
+  const alone = texts.map(text => compress(text, undefined).length);
+  const savings = texts.map(candidate =>
+    texts.reduce(
+      (sum, text, at) => (text === candidate ? sum : sum + alone[at]! - compress(text, candidate).length),
+      0,
+    ),
+  );
+  return texts[savings.indexOf(Math.max(...savings))];
+}
