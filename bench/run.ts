@@ -10,6 +10,7 @@ import { growth } from "./measures/growth.js";
 import { images } from "./measures/images.js";
 import { operator } from "./measures/operator.js";
 import { overload } from "./measures/overload.js";
+import { pods } from "./measures/pods.js";
 import { prefilter } from "./measures/prefilter.js";
 import { scan } from "./measures/scan.js";
 import { start } from "./measures/start.js";
@@ -36,6 +37,7 @@ const MEASURES = new Map(
     scan,
     images,
     tracing,
+    pods,
     // Last, because it leaves its Secrets in the cluster.
     operator,
   }),

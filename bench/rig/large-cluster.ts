@@ -3,6 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import { startControlPlane, type ControlPlane } from "@pepr/control-plane";
 import { storeCrd, systemNamespace } from "@pepr/manifests";
 import { connectCluster, isApiError, type ClusterClient } from "@pepr/runtime";
+import type { a } from "@pepr/sdk";
 import { applyObject } from "../../packages/testing/src/run/apply.js";
 import { freePort } from "../../test/support/ports.js";
 import { Program } from "./program.js";
@@ -16,7 +17,7 @@ const QUOTA_BYTES = 8 * 2 ** 30;
 
 /**
  * A control plane whose Pods have an etcd of their own, as large clusters give one to Events. They are written
- * straight to it, at a tenth of the cost of a create and a status write, and the API server reads them from there.
+ * straight to it, at a fraction of the cost of a create and a status write, and the API server reads them from there.
  */
 export class LargeCluster {
   readonly plane: ControlPlane;
@@ -56,37 +57,42 @@ export class LargeCluster {
 
   /** Adds Pods, and resolves when the API server's cache has them all. */
   async growTo(count: number): Promise<void> {
+    let writing: Promise<void> | undefined;
+    let last: a.Pod | undefined;
     while (this.#count < count) {
-      const pods = Array.from(
-        { length: Math.min(PODS_IN_A_WRITE, count - this.#count) },
-        () => this.#pods.next().value,
-      );
-      const success = pods.map(pod => {
-        // Kubernetes' times have no fractions.
-        const text = JSON.stringify(pod).replaceAll(".000Z", "Z");
-        this.bytes += text.length;
-        const key = `/registry/pods/${pod.metadata!.namespace}/${pod.metadata!.name}`;
-        return { requestPut: { key: btoa(key), value: Buffer.from(text).toString("base64") } };
-      });
-      const answer = await fetch(`${this.#etcd}/v3/kv/txn`, {
-        method: "POST",
-        body: JSON.stringify({ success }),
-      });
-      const text = await answer.text();
-      if (!answer.ok) throw new Error(`etcd refused the Pods: ${text}`);
-      this.#count += pods.length;
-      // Version 0 reads the cache. Waiting for each write keeps the API server from falling behind.
-      const { namespace, name } = pods.at(-1)!.metadata!;
-      const path = `/api/v1/namespaces/${namespace}/pods/${name}`;
-      const isCached = (): Promise<unknown> =>
-        this.#client.request({ path, query: { resourceVersion: 0 } }).catch(undefinedIfMissing);
-      while (!(await isCached())) await setTimeout(20);
+      const length = Math.min(PODS_IN_A_WRITE, count - this.#count);
+      const pods = Array.from({ length }, () => this.#pods.next().value);
+      const body = JSON.stringify({ success: pods.map(pod => this.#putOf(pod)) });
+      await writing;
+      writing = this.#write(body);
+      // The request leaves before the next is made.
+      await Promise.race([writing, setTimeout(1)]);
+      this.#count += length;
+      last = pods.at(-1);
     }
+    await writing;
+    // Version 0 reads the cache.
+    const path = `/api/v1/namespaces/${last!.metadata!.namespace}/pods/${last!.metadata!.name}`;
+    while (!(await this.#client.request({ path, query: { resourceVersion: 0 } }).catch(undefinedIfMissing)))
+      await setTimeout(500);
   }
 
   async stop(): Promise<void> {
     this.#client.close();
     await this.plane.stop();
+  }
+
+  #putOf(pod: a.Pod): object {
+    const value = Buffer.from(JSON.stringify(pod));
+    this.bytes += value.length;
+    const key = `/registry/pods/${pod.metadata!.namespace}/${pod.metadata!.name}`;
+    return { requestPut: { key: btoa(key), value: value.toString("base64") } };
+  }
+
+  async #write(body: string): Promise<void> {
+    const answer = await fetch(`${this.#etcd}/v3/kv/txn`, { method: "POST", body });
+    const text = await answer.text();
+    if (!answer.ok) throw new Error(`etcd refused the Pods: ${text}`);
   }
 }
 

@@ -17,6 +17,8 @@ interface Workload {
   annotations: Record<string, string>;
   spec: Spec;
   digests: string[];
+  /** Those that the controller manages. */
+  fields?: object;
 }
 
 const SAMPLE = (JSON.parse(readFileSync(workloadFile("running-pod.json"), "utf8")) as a.Pod).spec!;
@@ -155,7 +157,9 @@ function settingsOf(dice: Dice, count: number): Container["env"] {
 function podOf(dice: Dice, workload: Workload, replica: number): a.Pod {
   const { namespace, owner, labels, annotations, digests } = workload;
   let clock = Date.UTC(2026, 0) + dice.below(20_000_000) * 1000;
-  const later = (): Date => new Date((clock += dice.below(9) * 1000));
+  // The models call a time a Date, but it travels as text with no fraction.
+  const later = (): Date =>
+    new Date((clock += dice.below(9) * 1000)).toISOString().replace(".000", "") as unknown as Date;
   const node = dice.below(NODES);
   const subnet = `${node >> 8}.${node % 256}`;
   const podIP = `10.${subnet}.${dice.below(250)}`;
@@ -188,12 +192,16 @@ function podOf(dice: Dice, workload: Workload, replica: number): a.Pod {
     apiVersion: "v1",
     time,
     fieldsType: "FieldsV1",
-    fieldsV1: fieldsOf(fields),
+    fieldsV1: fields,
   });
   const managedFields = [
-    managed("kube-controller-manager", creationTimestamp, { metadata: given, spec: workload.spec }),
+    managed(
+      "kube-controller-manager",
+      creationTimestamp,
+      (workload.fields ??= fieldsOf({ metadata: given, spec: workload.spec })),
+    ),
     {
-      ...managed("kubelet", later(), { status: { ...status, containerStatuses: [] } }),
+      ...managed("kubelet", later(), fieldsOf({ status: { ...status, containerStatuses: [] } })),
       subresource: "status",
     },
   ];
@@ -203,7 +211,7 @@ function podOf(dice: Dice, workload: Workload, replica: number): a.Pod {
 
 /** A value's fields, as `managedFields` lists them. */
 function fieldsOf(value: unknown): object {
-  if (typeof value !== "object" || value === null || value instanceof Date) return {};
+  if (typeof value !== "object" || value === null) return {};
   const fields: Record<string, object> = {};
   if (Array.isArray(value)) {
     for (const item of value as Record<string, unknown>[]) {

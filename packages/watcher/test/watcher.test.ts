@@ -1,6 +1,7 @@
 import { beforeAll, describe } from "vitest";
 import { describeWithCluster } from "../../../test/support/cluster.js";
 import { finalizeTests } from "./finalize.js";
+import { largeKindTests } from "./large-kind.js";
 import { leadershipTests } from "./leadership.js";
 import { loadTests } from "./load.js";
 import { operationsTests } from "./operations.js";
@@ -20,6 +21,7 @@ describeWithCluster("pepr-watcher", cluster => {
   describe.concurrent("Finalize", () => finalizeTests(cluster));
   describe.concurrent("OnSchedule", () => scheduleTests(cluster));
   describe.concurrent("under load", () => loadTests(cluster));
+  describe.concurrent("a large kind", () => largeKindTests(cluster));
   describe.concurrent("a standby", () => standbyTests(cluster));
   describe("leadership", () => leadershipTests(cluster));
   describe("the operations guide", () => operationsTests(cluster));

@@ -17,7 +17,9 @@ import {
 } from "./resource.js";
 import { Transport, type CallOptions, type RequestOptions } from "./transport.js";
 
-const PAGE_SIZE = 500;
+const PAGE_SIZE = { most: 500, least: 50 };
+/** A page that is much larger outlives the young generation, and its garbage then piles up in the old one. */
+const PAGE_BYTES = 1.5 * 2 ** 20;
 
 export interface ReadOptions extends CallOptions {
   /** Such as `status` or `scale`. */
@@ -136,17 +138,24 @@ export class ClusterClient {
     options: ListOptions = {},
   ): AsyncGenerator<ListPage<T>> {
     type Page = { items: T[] | null; metadata?: { resourceVersion?: string; continue?: string } };
-    const { namespace, labelSelector, fieldSelector, pageSize = PAGE_SIZE } = options;
-    const { exactVersion, outlastSnapshot } = options;
+    const { namespace, labelSelector, fieldSelector, exactVersion, outlastSnapshot } = options;
+    let limit = options.pageSize ?? PAGE_SIZE.most;
     const start = exactVersion ? { resourceVersion: exactVersion, resourceVersionMatch: "Exact" } : {};
     const apiVersion = apiVersionOf(resource);
-    const fetchPage = (token?: string): Promise<Page> =>
-      this.request<Page>({
+    const readPage = async (token?: string): Promise<Page> => {
+      const request = {
         ...options,
         ...(options.metadataOnly && { accept: acceptAs("PartialObjectMetadataList") }),
         path: collectionPath(resource, namespace),
-        query: { labelSelector, fieldSelector, limit: pageSize, ...(token ? { continue: token } : start) },
-      }).catch((error: unknown) => {
+        query: { labelSelector, fieldSelector, limit, ...(token ? { continue: token } : start) },
+      };
+      const text = await this.#transport.text(request);
+      const page = parseJson(text, request) as Page;
+      if (!options.pageSize && page.items?.length) limit = pageSizeFor(text.length / page.items.length);
+      return page;
+    };
+    const fetchPage = (token?: string): Promise<Page> =>
+      readPage(token).catch((error: unknown) => {
         const offered = isApiError(error, 410) && (error.status as Page | undefined)?.metadata?.continue;
         if (!outlastSnapshot || !offered || offered === token) throw error;
         return fetchPage(offered);
@@ -266,6 +275,10 @@ export class ClusterClient {
     const query = { ...writeQuery(options), force: options.force || undefined };
     return this.request({ ...options, method: "PATCH", path, query, contentType, body });
   }
+}
+
+function pageSizeFor(objectBytes: number): number {
+  return Math.max(PAGE_SIZE.least, Math.min(PAGE_SIZE.most, Math.floor(PAGE_BYTES / objectBytes)));
 }
 
 /** An aggregated API server that lacks this form sends whole objects. */

@@ -7,13 +7,14 @@ export class ListPass<T extends ClusterObject> {
   readonly #reached: string | undefined;
   /** Whether the list is from no later than the version reached, so that it should hold all that the cache does. */
   readonly #isOfThePast: boolean;
-  readonly #keys = new Set<string>();
+  readonly #unlisted: Set<string>;
   #changes = 0;
   #hasGoneBack: boolean;
 
   /** The cache is complete up to the version `reached`. The list shows the version `listed`. */
   constructor(cache: ObjectCache<T>, reached: string | undefined, listed: string | undefined) {
     this.#cache = cache;
+    this.#unlisted = new Set(cache.objects.keys());
     this.#reached = reached;
     this.#isOfThePast = isNotAfter(listed, reached);
     this.#hasGoneBack = this.#isOfThePast && listed !== reached;
@@ -23,7 +24,7 @@ export class ListPass<T extends ClusterObject> {
     for (const object of objects) {
       const key = objectKey(object);
       const cachedVersion = this.#cache.objects.get(key)?.metadata?.resourceVersion;
-      this.#keys.add(key);
+      this.#unlisted.delete(key);
       if (!this.#cache.put(object)) continue;
       this.#changes++;
       // Other content at the same version is no sign, since a new default in a CRD gives that too.
@@ -34,9 +35,8 @@ export class ListPass<T extends ClusterObject> {
 
   /** Removes what the list did not contain. */
   finish(): { changes: number; hasGoneBack: boolean } {
-    for (const [key, object] of this.#cache.objects) {
-      if (this.#keys.has(key)) continue;
-      this.#cache.remove(object);
+    for (const key of this.#unlisted) {
+      this.#cache.remove(this.#cache.objects.get(key)!);
       this.#changes++;
       if (this.#isOfThePast) this.#hasGoneBack = true;
     }

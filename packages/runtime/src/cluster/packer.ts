@@ -1,9 +1,9 @@
 import { compress, jsonOf, PackedObject, type ShownMetadata } from "./packed-object.js";
 import type { ClusterObject } from "./resource.js";
-import { sampleOf, weigh } from "./weight.js";
+import { sampleOf, weigh, type Weight } from "./weight.js";
 
-/** Packing costs an object about 0.2 ms, which a kind that takes less of the heap than this is spared. */
-const MAX_PARSED_BYTES = 32 * 2 ** 20;
+/** Packing takes time, and gains little on few objects or small ones. A kind stays parsed within this much heap. */
+const PARSED_ALLOWANCE = { bytes: 8 * 2 ** 20, bytesPerObject: 2048 };
 const OBJECTS_BETWEEN_WEIGHINGS = 200;
 /** Deflate looks back no further than 32 KiB, less a few hundred bytes. */
 const MAX_DICTIONARY_BYTES = 32_000;
@@ -31,7 +31,7 @@ export class Packer {
   }
 
   #review<T extends ClusterObject>(held: Map<string, T>): void {
-    if (!this.#isPacking && weigh(held).bytes <= MAX_PARSED_BYTES) {
+    if (!this.#isPacking && isWithinAllowance(weigh(held))) {
       this.#nextReviewAt = this.#taken + OBJECTS_BETWEEN_WEIGHINGS;
       return;
     }
@@ -46,6 +46,10 @@ export class Packer {
     if (object instanceof PackedObject) return object;
     return new PackedObject(object, this.#shown, this.#dictionary) as ClusterObject as T;
   }
+}
+
+function isWithinAllowance({ objects, bytes }: Weight): boolean {
+  return bytes <= PARSED_ALLOWANCE.bytes + objects * PARSED_ALLOWANCE.bytesPerObject;
 }
 
 /** The one with which the others become smallest. */

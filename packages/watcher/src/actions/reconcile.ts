@@ -66,9 +66,11 @@ export class Reconciler {
   }
 
   #enqueue(object: ClusterObject, phase: Phase): void {
-    const key = this.#keyOf(object);
-    const queuedAt = performance.now();
     const name = nameOf(this.#source, object);
+    const queue = this.#keyOf(object);
+    // They are often equal, and a first list can queue 150,000, so keep one string for both.
+    const key = queue === name ? name : queue;
+    const queuedAt = performance.now();
     const delivery: Delivery = { lane: this.#lane, key, queuedAt, source: this.#source, name, object, phase };
     if (phase !== "DELETED") this.#waiting.set(uidOf(object), delivery);
     this.#term.backlogs.reconcile.add(delivery);

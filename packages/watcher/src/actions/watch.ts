@@ -29,7 +29,7 @@ export function startWatch(term: Term, subscriber: Subscriber): void {
     }
     // All Watch bindings share the key, so that a deletion cannot pass a change that is held back.
     const name = nameOf(source, object);
-    backlog.add({ lane, key: name, queuedAt, source, name, object, phase });
+    backlog.add({ lane, key: `watch ${name}`, queuedAt, source, name, object, phase });
   }, term.ended);
   isReplay = false;
 }

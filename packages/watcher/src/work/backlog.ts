@@ -197,7 +197,7 @@ class Throttled {
 }
 
 export function nameOf({ informer }: Source, { metadata }: ClusterObject): string {
-  return `${informer.name} ${metadata?.namespace}/${metadata?.name}`;
+  return [informer.name, metadata?.namespace, metadata?.name].join("/");
 }
 
 function describe({ lane, object }: Delivery): object {

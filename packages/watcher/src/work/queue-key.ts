@@ -9,5 +9,6 @@ export function queueKey({ group, kind }: KindRecord, strategy = "kindNsName"): 
   if (strategy === "global") return () => "global";
   if (strategy === "kind") return () => prefix;
   if (strategy === "kindNs") return ({ metadata }) => `${prefix}/${metadata?.namespace ?? ""}`;
-  return ({ metadata }) => `${prefix}/${metadata?.namespace ?? ""}/${metadata?.name}`;
+  // One is kept for each call that waits, and a template would leave it as a chain of parts, at twice the size.
+  return ({ metadata }) => [prefix, metadata?.namespace, metadata?.name].join("/");
 }

@@ -1,0 +1,106 @@
+import { it } from "vitest";
+import type { Cluster } from "../../../test/support/cluster.js";
+import { buildTestModule, startHost, type TestHost } from "../../../test/support/module.js";
+import { logged, metric, scenario } from "./scenario.js";
+
+/** Enough to be packed. */
+const MAPS = 210;
+const LARGE = "x".repeat(25_000);
+const SMALL_HEAP = { NODE_OPTIONS: "--max-old-space-size=64" };
+/** Fills the heap to 85% on a signal. */
+const HOARD = `import { getHeapSpaceStatistics } from "node:v8";
+  const hoard = [];
+  const oldBytes = () => getHeapSpaceStatistics().reduce((sum, one) => sum + (/^new/.test(one.space_name) ? 0 : one.space_used_size), 0);
+  process.on("SIGUSR2", () => setInterval(() => oldBytes() < 54 * 2 ** 20 && hoard.push(new Array(100_000).fill(0)), 10));`;
+
+export function largeKindTests(cluster: Cluster): void {
+  it("is packed, reaches every sort of binding whole, and is named when the heap fills", async context => {
+    const { expect } = context;
+    const { start, proxy, put, remove, notes, namespace, pathOf } = await scenario(
+      cluster,
+      context,
+      `${HOARD}
+      const seen = map => map.metadata.name + "=" + map.data.value.length + "/" + map.metadata.managedFields.length;
+      maps().Watch((map, phase) => { note("all", phase, seen(map)); map.data.value = ""; });
+      maps("IsDeleted").WithLabel("tier", "gold").Watch(map => note("left", seen(map)));
+      maps().WithAnnotation("owner").Owns(a.ConfigMap).DependsOn(a.Secret, map => map.data.value)
+        .Reconcile(map => note("owner", seen(map)), { skipStatusChanges: true });
+      maps().WithLabel("held").Watch(() => {}).Finalize(map => note("finalized", seen(map)));`,
+    );
+    const names = Array.from({ length: MAPS }, (_, at) => `o${at}`);
+    await Promise.all(names.map(name => put(name, LARGE)));
+    const faults = await proxy();
+    const host = await start({ kubeconfig: faults.kubeconfig, env: SMALL_HEAP });
+    await expect.poll(() => notes("all").sort()).toEqual(names.map(name => `ADDED ${name}=25000/1`).sort());
+
+    await put("gold", "abc", { labels: { tier: "gold" } });
+    await put("gold", "abcd");
+    await expect.poll(() => notes("left")).toEqual(["gold=3/1"]);
+
+    const annotations = { owner: "yes" };
+    const changes = [
+      () => put("owner", "first", { annotations }),
+      () => put("owner", "secret", { annotations }),
+      () => cluster.must("POST", `/api/v1/namespaces/${namespace}/secrets`, { metadata: { name: "secret" } }),
+      async () => {
+        const { uid } = (await cluster.request("GET", pathOf("owner"))).body.metadata;
+        await put("owned", 1, {
+          ownerReferences: [{ apiVersion: "v1", kind: "ConfigMap", name: "owner", uid }],
+        });
+      },
+    ];
+    for (const change of changes) {
+      const before = notes("owner").length;
+      await change();
+      await expect.poll(() => notes("owner").length).toBeGreaterThan(before);
+    }
+    expect(new Set(notes("owner"))).toEqual(new Set(["owner=5/1", "owner=6/1"]));
+
+    await put("held", "ab", { labels: { held: "" }, finalizers: ["pepr.dev/finalizer"] });
+    await remove("held");
+    await expect.poll(async () => (await cluster.request("GET", pathOf("held"))).status).toBe(404);
+    expect(notes("finalized")).toEqual(["held=2/1"]);
+
+    // A list finds nothing changed, in objects that came by a list or by the watch.
+    const watch = `ConfigMap[${namespace}]`;
+    const lists = async () => (await metric(host, `pepr_watch_lists_total{watch="${watch}"}`)) ?? 0;
+    await put("last");
+    await expect.poll(() => notes("all").at(-1)).toBe("ADDED last=1/1");
+    const calls = notes("all").length;
+    faults.cutStreams();
+    await expect.poll(lists).toBeGreaterThan(1);
+    await put("last", 22);
+    await expect.poll(() => notes("all").slice(calls)).toEqual(["MODIFIED last=2/1"]);
+
+    const warningOf = async (one: TestHost) => {
+      expect(logged(one, "Memory is nearly full")).toEqual([]);
+      process.kill(one.logs[0].pid, "SIGUSR2");
+      await one.waitFor(/Memory is nearly full.*\n/);
+      return logged(one, "Memory is nearly full")[0];
+    };
+    const cached = await buildTestModule(
+      `${HOARD}
+      const maps = capability.Cache(a.ConfigMap, { namespace: "${namespace}" });
+      When(a.Pod).IsCreated().Validate(request => (maps.list().length > 0 ? request.Approve() : request.Deny()));`,
+      { config: { uuid: `${namespace}-cached` } },
+    );
+    const admission = await startHost("admission-server", cached, {
+      kubeconfig: cluster.kubeconfig,
+      env: SMALL_HEAP,
+    });
+    context.onTestFinished(async () => void (await admission.stop("SIGKILL")));
+    expect(await Promise.all([host, admission].map(warningOf))).toMatchObject([
+      {
+        limit: "heap",
+        limitMiB: 64,
+        largest: { kind: watch, heldBy: "watch", objects: MAPS + 4, estimatedMiB: 0 },
+        fix: expect.stringContaining("See what the module's code keeps"),
+      },
+      {
+        limit: "heap",
+        largest: { kind: watch, heldBy: "Cache", objects: MAPS + 4 },
+        fix: expect.stringContaining("Narrow that Cache"),
+      },
+    ]);
+  });
+}
