@@ -43,7 +43,9 @@ export class LargeCluster {
     ];
     const cores = ALL_CORES.replace(/^0/, "1");
     await new Program([programs.etcd, ...flags], { cores }).printed("ready to serve client requests");
-    const plane = await startControlPlane({ apiServerFlags: [`--etcd-servers-overrides=/pods#${url}`] });
+    // With no compaction, a list that a busy machine makes take many minutes does not expire.
+    const apiServerFlags = [`--etcd-servers-overrides=/pods#${url}`, "--etcd-compaction-interval=0"];
+    const plane = await startControlPlane({ apiServerFlags });
     const cluster = new LargeCluster(plane, url);
     for (const object of [systemNamespace(), storeCrd()]) await applyObject(cluster.#client, object);
     return cluster;

@@ -28,6 +28,11 @@ const objectOf = (name: string, data: unknown, kind = "Thing") => ({
   data,
 });
 
+const owned = (object: { metadata: object }, owner: number) => ({
+  ...object,
+  metadata: { ...object.metadata, ownerReferences: [{ uid: `owner-${owner}` }] },
+});
+
 function packingCache(count: number, make: (name: string, at: number) => object) {
   const changes = [];
   const cache = new ObjectCache(change => changes.push(change), new Packer(SHOWN));
@@ -99,13 +104,22 @@ describe("a cache that may pack", () => {
 
   it("finds another dictionary when the objects have changed, and still opens the earlier ones", () => {
     const later = noise("later", 20_000);
-    const { held } = packingCache(810, (name, at) => objectOf(name, at < 200 ? TYPICAL : later));
+    const { cache, held } = packingCache(200, name => objectOf(name, TYPICAL));
+    for (let at = 1; at <= 200; at++) cache.put(objectOf(`o${at}`, later));
     expect(held().at(-1).packedBytes).toBeLessThan(500);
     expect(unpacked(held()[0])).toEqual(objectOf("o0", TYPICAL));
   });
 
+  it("packs the objects of one owner against the first, and opens them when that has gone", () => {
+    const replica = (name: string, at: number) => owned(objectOf(name, noise(`${at >> 1}`, 20_000)), at >> 1);
+    const { cache, held } = packingCache(210, replica);
+    expect([3, 208, 209].map(at => held()[at].packedBytes < 500)).toEqual([true, false, true]);
+    cache.remove(replica("o208", 208));
+    expect(unpacked(held().at(-1))).toEqual(replica("o209", 209));
+  });
+
   it("makes no dictionary of a Secret", () => {
-    const { held } = packingCache(210, name => objectOf(name, TYPICAL, "Secret"));
+    const { held } = packingCache(210, name => owned(objectOf(name, TYPICAL, "Secret"), 1));
     expect(Math.min(...held().map(({ packedBytes }) => packedBytes))).toBeGreaterThan(15_000);
   });
 

@@ -6,12 +6,14 @@ import { logged, metric, scenario } from "./scenario.js";
 /** Enough to be packed. */
 const MAPS = 210;
 const LARGE = "x".repeat(25_000);
-const SMALL_HEAP = { NODE_OPTIONS: "--max-old-space-size=64" };
+const SMALL_HEAP = { NODE_OPTIONS: "--max-old-space-size=64 --max-semi-space-size=1" };
 /** Fills the heap to 85% on a signal. */
 const HOARD = `import { getHeapSpaceStatistics } from "node:v8";
   const hoard = [];
   const oldBytes = () => getHeapSpaceStatistics().reduce((sum, one) => sum + (/^new/.test(one.space_name) ? 0 : one.space_used_size), 0);
-  process.on("SIGUSR2", () => setInterval(() => oldBytes() < 54 * 2 ** 20 && hoard.push(new Array(100_000).fill(0)), 10));`;
+  process.on("SIGUSR2", () => setInterval(() => {
+    while (oldBytes() < 54 * 2 ** 20) hoard.push(new Array(5000).fill(0));
+  }, 100));`;
 
 export function largeKindTests(cluster: Cluster): void {
   it("is packed, reaches every sort of binding whole, and is named when the heap fills", async context => {

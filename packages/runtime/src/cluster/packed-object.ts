@@ -11,6 +11,9 @@ export interface ShownMetadata {
   ownerReferences: boolean;
 }
 
+/** Text that an object has much in common with, or another object that is such a text. */
+export type Dictionary = Buffer | PackedObject | undefined;
+
 /** zlib's default of 16 KiB would be allocated for each object, and freed only by the garbage collector. */
 const OUTPUT_CHUNK_BYTES = 2048;
 
@@ -25,9 +28,9 @@ export class PackedObject implements ClusterObject {
   /** The size of the whole object as JSON. */
   readonly jsonBytes: number;
   readonly #data: ArrayBuffer;
-  readonly #dictionary: Buffer | undefined;
+  readonly #dictionary: Dictionary;
 
-  constructor(object: ClusterObject, shown: ShownMetadata, dictionary: Buffer | undefined) {
+  constructor(object: ClusterObject, shown: ShownMetadata, dictionary: Dictionary) {
     const json = jsonOf(object);
     this.apiVersion = object.apiVersion;
     this.kind = object.kind;
@@ -42,16 +45,16 @@ export class PackedObject implements ClusterObject {
     return this.#data.byteLength;
   }
 
-  json(): string {
+  json(): Buffer {
     // With room to spare, zlib needs no second chunk to find that it is done.
-    const options = { dictionary: this.#dictionary, chunkSize: this.jsonBytes + 64 };
-    return inflateRawSync(this.#data, options).toString();
+    const options = { dictionary: bytesOf(this.#dictionary), chunkSize: this.jsonBytes + 64 };
+    return inflateRawSync(this.#data, options);
   }
 }
 
 /** The whole of an object that an informer gave. It may be the informer's own, and must not be edited. */
 export function unpacked<T extends ClusterObject>(object: T): T {
-  return object instanceof PackedObject ? (JSON.parse(object.json()) as T) : object;
+  return object instanceof PackedObject ? (JSON.parse(object.json().toString()) as T) : object;
 }
 
 /** The whole of an object that an informer gave, for a callback to keep or edit. */
@@ -66,17 +69,21 @@ export function jsonSizeOf(object: ClusterObject): number {
 /** Whether what an informer holds equals a whole object. */
 export function hasContent(held: ClusterObject, object: ClusterObject): boolean {
   if (!(held instanceof PackedObject)) return isDeepStrictEqual(held, object);
-  const [heldJson, json] = [held.json(), JSON.stringify(object)];
+  const [heldJson, json] = [held.json().toString(), JSON.stringify(object)];
   // A list and a watch give the fields in different orders.
   return heldJson === json || isDeepStrictEqual(JSON.parse(heldJson), JSON.parse(json));
 }
 
 export function jsonOf(object: ClusterObject): Buffer {
-  return Buffer.from(object instanceof PackedObject ? object.json() : JSON.stringify(object));
+  return object instanceof PackedObject ? object.json() : Buffer.from(JSON.stringify(object));
 }
 
-export function compress(json: Buffer, dictionary: Buffer | undefined): Buffer {
-  return deflateRawSync(json, { dictionary, chunkSize: OUTPUT_CHUNK_BYTES });
+export function compress(json: Buffer, dictionary: Dictionary): Buffer {
+  return deflateRawSync(json, { dictionary: bytesOf(dictionary), chunkSize: OUTPUT_CHUNK_BYTES });
+}
+
+function bytesOf(dictionary: Dictionary): Buffer | undefined {
+  return dictionary instanceof PackedObject ? dictionary.json() : dictionary;
 }
 
 function shownPart(metadata: ObjectMetadata, shown: ShownMetadata): ObjectMetadata {

@@ -12,11 +12,14 @@ const DICTIONARY_CANDIDATES = 8;
 /**
  * Packs the objects of one informer, from when they have become many. Objects of a kind have much in common, so one
  * of them serves as the dictionary for all: a Pod of 12 KB then takes 1.1 KB, where alone it would take 2.8 KB.
+ * Objects of one owner have still more in common, and a list gives them in a row. The first of such a row is the
+ * dictionary for the rest, which then take 0.4 KB.
  */
 export class Packer {
   readonly #shown: ShownMetadata;
   #isPacking = false;
   #dictionary: Buffer | undefined;
+  #firstOfRow: { owner: string; object: PackedObject } | undefined;
   #taken = 0;
   #nextReviewAt = OBJECTS_BETWEEN_WEIGHINGS;
 
@@ -44,7 +47,12 @@ export class Packer {
 
   #pack<T extends ClusterObject>(object: T): T {
     if (object instanceof PackedObject) return object;
-    return new PackedObject(object, this.#shown, this.#dictionary) as ClusterObject as T;
+    const owner = isSecret(object) ? undefined : object.metadata?.ownerReferences?.[0]?.uid;
+    const first = owner && this.#firstOfRow?.owner === owner ? this.#firstOfRow.object : undefined;
+    const packed = new PackedObject(object, this.#shown, first ?? this.#dictionary);
+    if (!first && packed.jsonBytes <= MAX_DICTIONARY_BYTES && owner)
+      this.#firstOfRow = { owner, object: packed };
+    return packed as ClusterObject as T;
   }
 }
 
@@ -52,10 +60,14 @@ function isWithinAllowance({ objects, bytes }: Weight): boolean {
   return bytes <= PARSED_ALLOWANCE.bytes + objects * PARSED_ALLOWANCE.bytesPerObject;
 }
 
+/** None is a dictionary. That would outlive it, and the data of a Secret must go when the Secret does. */
+function isSecret({ kind }: ClusterObject): boolean {
+  return kind === "Secret";
+}
+
 /** The one with which the others become smallest. */
 function bestDictionary(sample: ClusterObject[]): Buffer | undefined {
-  // A dictionary outlives its object, and the data of a Secret must go when the Secret does.
-  if (sample.some(({ kind }) => kind === "Secret")) return undefined;
+  if (sample.some(isSecret)) return undefined;
   const texts = sample.map(object => Buffer.from(jsonOf(object).subarray(0, MAX_DICTIONARY_BYTES)));
   const alone = texts.map(text => compress(text, undefined).length);
   const savings = texts.map(candidate =>
