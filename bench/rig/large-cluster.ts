@@ -12,6 +12,7 @@ import { runningPods } from "./running-pods.js";
 
 /** etcd takes 1.5 MiB in one request. */
 const PODS_IN_A_WRITE = 50;
+const MAX_ATTEMPTS = 5;
 /** The default is 2 GiB, which 150,000 Pods as JSON pass. */
 const QUOTA_BYTES = 8 * 2 ** 30;
 
@@ -91,9 +92,11 @@ export class LargeCluster {
     return { requestPut: { key: btoa(key), value: value.toString("base64") } };
   }
 
-  async #write(body: string): Promise<void> {
+  async #write(body: string, attempt = 1): Promise<void> {
     const answer = await fetch(`${this.#etcd}/v3/kv/txn`, { method: "POST", body });
     const text = await answer.text();
+    // etcd times out on a busy machine, and a put is safe to repeat.
+    if (answer.status === 503 && attempt < MAX_ATTEMPTS) return this.#write(body, attempt + 1);
     if (!answer.ok) throw new Error(`etcd refused the Pods: ${text}`);
   }
 }
