@@ -52,17 +52,18 @@ export async function awaitRollout(
     const unready = pods.flatMap(pod => [podProblemOf(pod) ?? []].flat().map(problem => ({ pod, problem })));
     const final = unready.find(({ problem }) => problem.isFinal);
     if (final) throw await podFailure(cluster, final.pod, final.problem, "The pod");
-    if (performance.now() > deadline) {
-      const [first] = unready;
-      if (first) throw await podFailure(cluster, first.pod, first.problem, `After ${seconds} s, the pod`);
-      throw deploymentFailure(pending[0]!, seconds);
-    }
 
     const ready = pods.length - unready.length;
     const wanted = pending.reduce((sum, { spec }) => sum + spec.replicas, 0);
     const names = pending.map(({ metadata }) => metadata.name).join(" and ");
     const label = `Waiting for ${names}: ${ready} of ${wanted} new pods ready`;
     if (label !== shown) update((shown = label));
+
+    if (performance.now() > deadline) {
+      const [first] = unready;
+      if (first) throw await podFailure(cluster, first.pod, first.problem, `After ${seconds} s, the pod`);
+      throw deploymentFailure(pending[0]!, seconds);
+    }
   }
 }
 
