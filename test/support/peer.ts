@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync }
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 
-export const PEER = "pepr@1.1.4";
+const PEER = "pepr@1.1.4";
 
 /** A folder, outside the workspace, in which the npm package `pepr` is installed alone. We only ever run it. */
 export function installPeer(): string {

@@ -1,7 +1,6 @@
 import { Capability, defineKind } from "@pepr/sdk";
 import { Converter } from "@pepr/sdk/host";
 import { expect, test } from "vitest";
-import { parseExactly } from "../src/conversion/large-integers.js";
 import { answerConversion } from "../src/conversion/review.js";
 
 const [V1, V2, V3] = ["v1", "v2", "v3"].map(version =>
@@ -61,6 +60,9 @@ test.each([[null], [[null]], [[{}]]])("the objects %j are refused as malformed",
 test("integers that round to one number keep their own digits", () => {
   const text =
     '[9223372036854775807,9223372036854775806,-9007199254740993,9007199254740992,1.5,"\\":9223372036854775807"]';
-  const { value, stringify } = parseExactly(text);
-  expect(stringify(value)).toBe(text);
+  const capability = new Capability({ name: "a", description: "" });
+  capability.Convert(V1, V2, renaming("a", "b"));
+  const request = { uid: "u", desiredAPIVersion: "example.com/v2", objects: [shop("v1", { a: "HERE" })] };
+  const body = JSON.stringify({ request }).replace('"HERE"', text);
+  expect(answerConversion(body, new Converter([capability]), () => {})).toContain(`"spec":{"b":${text}}`);
 });

@@ -1,4 +1,4 @@
-export const podSpec = (image: string, more = {}) => ({ containers: [{ name: "app", image, ...more }] });
+const podSpec = (image: string, more = {}) => ({ containers: [{ name: "app", image, ...more }] });
 
 export const pod = (name: string, image: string, metadata = {}) => ({
   apiVersion: "v1",

@@ -34,7 +34,7 @@ export const WITH_POLICIES = {
   ],
 };
 
-export function applyPolicy(cluster: Cluster, object) {
+function applyPolicy(cluster: Cluster, object) {
   const plural = object.kind.endsWith("Binding")
     ? "validatingadmissionpolicybindings"
     : "validatingadmissionpolicies";

@@ -13,7 +13,7 @@ import { applyOnError, forbid } from "./answer.js";
 import { withoutReadingManagedFields } from "./objects/managed-fields.js";
 import { runMutations } from "./mutation/mutations.js";
 import { Rules, type Rule } from "./rules/rules.js";
-import { HAS_LARGE_INTEGER, MAX_DEPTH, findHazards, TOO_DEEP } from "./objects/hazards.js";
+import { HAS_LARGE_INTEGER, MAX_DEPTH, findHazards, TOO_DEEP } from "./objects/depth-and-large-integers.js";
 import type { AdmissionAction, Decision, Verdict } from "./decision.js";
 import type { EngineOptions, RequestOptions } from "./options.js";
 import { runValidations } from "./validation/validations.js";

@@ -5,6 +5,7 @@ export { modeOf, ModuleEnforcement, type Enforcement } from "./enforcement.js";
 export { Engine } from "./engine.js";
 export { invoke, type Callable } from "./invoke.js";
 export type { PatchOperation } from "./mutation/diff.js";
+export { parseExactly, stringifyExactly, type LargeIntegers } from "./mutation/large-integers.js";
 export { parseDeferring } from "./objects/managed-fields.js";
 export { isSecretRequest } from "./objects/secrets.js";
 export type { Clock, EngineOptions, NamespaceLabels, RequestOptions } from "./options.js";

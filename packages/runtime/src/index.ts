@@ -18,6 +18,7 @@ export type { LoadedModule } from "./module/load.js";
 export { prepareModule, type OfflineHandles } from "./module/open.js";
 export { PARAMS_KIND, ParamValues, type ParamsObject } from "./module/params.js";
 export { providedModule } from "./module/provided.js";
+export { PassSchedule } from "./pass-schedule.js";
 export { removeReports } from "./reports.js";
 export { parseRegistry } from "@pepr/sdk/host";
 export { checkReachability, type BindingProblem, type Reachability } from "./module/unreachable.js";

@@ -1,7 +1,7 @@
 import { cachesIn, Sweeper, uniqueKinds } from "@pepr/runtime";
 import type { ClusterClient, Host, Informer, Informers, LoadedModule } from "@pepr/runtime";
 import { Log, type Capability } from "@pepr/sdk";
-import { isAdmissionAction } from "@pepr/sdk/host";
+import { groupBy, groupKind, isAdmissionAction } from "@pepr/sdk/host";
 import { PEPR_STORE } from "@pepr/store";
 import { Finalizer } from "./actions/finalize.js";
 import { ExistingMutations } from "./actions/mutate-existing.js";
@@ -81,7 +81,6 @@ export class Plan {
     const whenLoaded = (subscribers: Subscriber[], start: () => void): void =>
       void Promise.all(subscribers.map(({ view }) => view.loaded())).then(start);
 
-    const finalizing = new Map<string, Subscriber[]>();
     for (const subscriber of this.#subscribers) {
       const { action, kind } = subscriber.record;
       if (action === "watch") {
@@ -89,12 +88,10 @@ export class Plan {
       } else if (action === "reconcile") {
         const reconciler = new Reconciler(term, subscriber, queueKey(kind, settings.reconcileStrategy));
         whenLoaded([subscriber], () => reconciler.start(this.#keySources.get(subscriber)!));
-      } else if (action === "finalize") {
-        const key = `${kind.kind}.${kind.group}`;
-        finalizing.set(key, [...(finalizing.get(key) ?? []), subscriber]);
       }
     }
-    for (const subscribers of finalizing.values()) {
+    const finalizing = this.#subscribers.filter(({ record }) => record.action === "finalize");
+    for (const subscribers of groupBy(finalizing, ({ record }) => groupKind(record.kind)).values()) {
       whenLoaded(subscribers, () => new Finalizer(term, this.sweeper.holder, subscribers).start());
     }
     this.#generators.start(term);

@@ -1,6 +1,9 @@
+import { parseExactly, stringifyExactly, type LargeIntegers } from "@pepr/engine";
 import { isJsonObject, typeOf, type Converter, type KubeObject } from "@pepr/sdk/host";
 import { MalformedReview } from "../http/envelope.js";
-import { parseExactly, type ExactJson } from "./large-integers.js";
+
+/** A custom resource can hold any 64-bit integer. Few do, and keeping their digits costs time. */
+const MAY_HAVE_LARGE_INTEGER = /[:,[]\s*-?\d{16}/;
 
 interface ConversionRequest {
   uid: string;
@@ -13,15 +16,14 @@ export type ConversionObserver = (object: KubeObject, version: string, error?: E
 
 /** The body of the answer to a ConversionReview. */
 export function answerConversion(body: string, converter: Converter, observe: ConversionObserver): string {
-  const { value, stringify } = parse(body);
+  const { value, integers } = parse(body);
   const { uid, desiredAPIVersion, objects } = requestOf(value);
   const { version } = typeOf({ apiVersion: desiredAPIVersion, kind: "" });
   const answer = (response: object): string =>
-    stringify({
-      apiVersion: "apiextensions.k8s.io/v1",
-      kind: "ConversionReview",
-      response: { uid, ...response },
-    });
+    stringifyExactly(
+      { apiVersion: "apiextensions.k8s.io/v1", kind: "ConversionReview", response: { uid, ...response } },
+      integers,
+    );
 
   const convertedObjects: KubeObject[] = [];
   for (const object of objects) {
@@ -39,9 +41,9 @@ export function answerConversion(body: string, converter: Converter, observe: Co
   return answer({ result: { status: "Success" }, convertedObjects });
 }
 
-function parse(body: string): ExactJson {
+function parse(body: string): { value: unknown; integers?: LargeIntegers } {
   try {
-    return parseExactly(body);
+    return MAY_HAVE_LARGE_INTEGER.test(body) ? parseExactly(body) : { value: JSON.parse(body) };
   } catch {
     throw new MalformedReview("The body is not JSON. Send a ConversionReview.");
   }

@@ -1,6 +1,6 @@
 import type { ModuleEnforcement } from "@pepr/engine";
 import { isApiError, pause, type Host, type Informer, type ObjectChange } from "@pepr/runtime";
-import { EXCEPTION_KIND, standingOf, type ExceptionObject, type PolicyException } from "@pepr/sdk/host";
+import { EXCEPTION_KIND, grantedTo, type ExceptionObject, type PolicyException } from "@pepr/sdk/host";
 
 const NO_CRD =
   "The cluster does not serve PeprException. To install it: pepr crd exceptions | kubectl apply -f -";
@@ -24,9 +24,7 @@ export function followExceptions(
       enforcement.revoke(earlier);
       onChange?.(earlier, false);
     }
-    // The engine tests the expiry at each request, by the cluster's clock.
-    const granted =
-      type !== "DELETED" && object.spec?.module === registry.module.uuid && standingOf(object, 0).granted;
+    const granted = type !== "DELETED" && grantedTo(registry.module.uuid, object);
     if (!granted) return;
     inForce.set(uid, granted);
     enforcement.grant(granted);

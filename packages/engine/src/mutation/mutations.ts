@@ -4,9 +4,11 @@ import {
   isJsonObject,
   markHold,
   resourceName,
+  stampKey,
   subjectOf,
   type SecretCodec,
   type SecretData,
+  type StampValue,
 } from "@pepr/sdk/host";
 import { stringifyExactly, type LargeIntegers } from "./large-integers.js";
 import { applyOnError } from "../answer.js";
@@ -43,7 +45,7 @@ export async function runMutations(
       continue;
     }
     const isStamped = !isDelete && !record.subresource;
-    const stamp = `${settings.uuid}.pepr.dev/${capability.name}`;
+    const stamp = stampKey(settings.uuid, capability.name);
     onCall?.(label);
     if (isStamped) stampWith(wrapper, stamp, "started");
     const before = detectEdits && fingerprintOf(wrapper.Raw);
@@ -82,7 +84,7 @@ export async function runMutations(
   return verdict;
 }
 
-function stampWith(wrapper: PeprMutateRequest<Subject>, stamp: string, status: string): void {
+function stampWith(wrapper: PeprMutateRequest<Subject>, stamp: string, status: StampValue): void {
   try {
     wrapper.SetAnnotation(stamp, status);
   } catch {

@@ -1,6 +1,6 @@
 // What Kubernetes' own controllers create from an object. A webhook is sent each of those too.
 import type { a } from "@pepr/sdk";
-import { cloneJson, groupKind, isJsonObject, typeOf, type KubeObject } from "@pepr/sdk/host";
+import { cloneJson, groupKindOf, isJsonObject, type KubeObject } from "@pepr/sdk/host";
 
 /** In the place of the random ending that a cluster gives a name. */
 export const GENERATED_ENDING = "xxxxx";
@@ -36,7 +36,7 @@ const CONTROLLERS = new Map<string, Controller>([
 
 /** One of each thing that a controller would create from a well-formed object. */
 export function childrenOf(owner: KubeObject): Child[] {
-  const kind = groupKind(typeOf(owner));
+  const kind = groupKindOf(owner);
   const controller = CONTROLLERS.get(kind);
   const { spec } =
     kind === "CronJob.batch" ? ((owner as a.CronJob).spec?.jobTemplate ?? {}) : (owner as Owner);

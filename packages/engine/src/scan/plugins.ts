@@ -1,6 +1,6 @@
 // The admission plugins that every cluster runs before its webhooks, and again if those change the object.
 import type { a } from "@pepr/sdk";
-import { groupKind, typeOf, type KubeObject } from "@pepr/sdk/host";
+import { groupKindOf, type KubeObject } from "@pepr/sdk/host";
 import { GENERATED_ENDING } from "./controllers.js";
 
 /** Finds a stored object. `kind` is written like `PriorityClass.scheduling.k8s.io`. */
@@ -24,7 +24,7 @@ const PROTECTIONS = new Map([
 
 /** Changes an object that has its defaults. A second run changes nothing more. */
 export function runPlugins(object: KubeObject, lookup: Lookup): void {
-  const kind = groupKind(typeOf(object));
+  const kind = groupKindOf(object);
   const metadata = object.metadata!;
   const finalizer = PROTECTIONS.get(kind);
   if (finalizer) metadata.finalizers = [...new Set([...(metadata.finalizers ?? []), finalizer])];

@@ -1,5 +1,5 @@
 import type { AdmissionRequest } from "@pepr/sdk";
-import { groupKind, judgesCreation, lineageOf, pluralOf, typeOf, whyNotSent } from "@pepr/sdk/host";
+import { groupKind, groupKindOf, judgesCreation, lineageOf, pluralOf, whyNotSent } from "@pepr/sdk/host";
 import type { KubeObject, WebhookSettings } from "@pepr/sdk/host";
 import type { AdmissionAction, Decision } from "../decision.js";
 import type { Engine } from "../engine.js";
@@ -40,7 +40,7 @@ export class Rehearsal {
     const { complete = completePod } = this.#options;
     const decisions: Decision[] = [];
     for (const { object, user } of childrenOf(owner)) {
-      if (!lineageOf(groupKind(typeOf(object))).some(kind => this.#judged.has(kind))) continue;
+      if (!lineageOf(groupKindOf(object)).some(kind => this.#judged.has(kind))) continue;
       const request = creationOf(complete(object), pluralOf(object.kind), user);
       const mutation = await this.#decide("mutate", request, deadline);
       const mutated = (

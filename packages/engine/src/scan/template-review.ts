@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { AdmissionRequest, MutateResponse, a } from "@pepr/sdk";
 import { asRehearsal, isControllerUser, type KubeObject } from "@pepr/sdk/host";
 import { addWarning, forbid, withRuleName } from "../answer.js";
-import { findHazards, TOO_DEEP } from "../objects/hazards.js";
+import { findHazards, TOO_DEEP } from "../objects/depth-and-large-integers.js";
 import type { Rehearsal } from "./rehearsal.js";
 import { isWorkload } from "./workloads.js";
 

@@ -1,4 +1,4 @@
-import { groupKind, typeOf, type KubeObject } from "@pepr/sdk/host";
+import { groupKindOf, type KubeObject } from "@pepr/sdk/host";
 
 interface Status {
   replicas?: number;
@@ -12,7 +12,7 @@ const hasEnded = ({ conditions = [] }: Status): boolean =>
   conditions.some(({ type, status }) => (type === "Complete" || type === "Failed") && status === "True");
 
 /** For each kind that holds a template: whether what it would make is stored already, or will never be made. */
-const IS_SPOKEN_FOR = new Map<string, (status: Status) => unknown>([
+const HAS_PODS_OR_ENDED = new Map<string, (status: Status) => unknown>([
   ["Deployment.apps", status => status.updatedReplicas],
   ["StatefulSet.apps", status => status.updatedReplicas],
   ["DaemonSet.apps", status => status.updatedNumberScheduled],
@@ -23,7 +23,7 @@ const IS_SPOKEN_FOR = new Map<string, (status: Status) => unknown>([
 ]);
 
 export function isWorkload(type: Pick<KubeObject, "apiVersion" | "kind">): boolean {
-  return IS_SPOKEN_FOR.has(groupKind(typeOf(type)));
+  return HAS_PODS_OR_ENDED.has(groupKindOf(type));
 }
 
 /**
@@ -31,8 +31,12 @@ export function isWorkload(type: Pick<KubeObject, "apiVersion" | "kind">): boole
  * show it better, having met every webhook. Where another workload owns it, that one has the template too.
  */
 export function needsTemplateCheck(object: KubeObject): boolean {
-  const isSpokenFor = IS_SPOKEN_FOR.get(groupKind(typeOf(object)));
-  if (!isSpokenFor || object.metadata?.deletionTimestamp || isSpokenFor(Object(object.status) as Status))
+  const hasPodsOrEnded = HAS_PODS_OR_ENDED.get(groupKindOf(object));
+  if (
+    !hasPodsOrEnded ||
+    object.metadata?.deletionTimestamp ||
+    hasPodsOrEnded(Object(object.status) as Status)
+  )
     return false;
   // What any controller has scaled to nothing is an old revision, which it keeps for a rollback.
   const isIdle = Object(object.spec).replicas === 0;

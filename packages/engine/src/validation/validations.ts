@@ -4,7 +4,7 @@ import { addAuditNote, addWarning, applyOnError, fail, forbid, withRuleName } fr
 import type { Ending } from "../ending.js";
 import { Isolation } from "./isolation.js";
 import type { Rule } from "../rules/rules.js";
-import { findHazards, TOO_DEEP } from "../objects/hazards.js";
+import { findHazards, TOO_DEEP } from "../objects/depth-and-large-integers.js";
 import type { Step, Verdict } from "../decision.js";
 import type { Clock, EngineOptions } from "../options.js";
 

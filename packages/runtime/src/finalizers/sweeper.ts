@@ -3,21 +3,18 @@
 import { Log } from "@pepr/sdk";
 import { failureFields, groupKind, namesOf, SYSTEM_NAMESPACE, type CapabilityRecord } from "@pepr/sdk/host";
 import { isApiError } from "../cluster/api-error.js";
-import { backoffMs, pause } from "../cluster/backoff.js";
+import { pause } from "../cluster/backoff.js";
 import type { ClusterClient } from "../cluster/client.js";
 import type { Informers } from "../cluster/informers.js";
 import type { ClusterObject, Resource } from "../cluster/resource.js";
 import type { Host } from "../host/host.js";
+import { PassSchedule } from "../pass-schedule.js";
 import { freeCommand, shellWord } from "./command.js";
 import { fieldsOf, Holder, logRelease, type Held } from "./holder.js";
 import { finalizedKinds, parseKinds, RECORD_ANNOTATION, sameKind, type FinalizedKind } from "./kinds.js";
 
-/** Admission pods of the earlier version mark objects until the rollout ends, so early sweeps are close together. */
-const FIRST_INTERVAL_MS = 15_000;
-const LONGEST_INTERVAL_MS = 3_600_000;
+/** Admission pods of the earlier version mark objects until the rollout ends. */
 const ROLLOUT_MS = 300_000;
-const FIRST_RETRY_MS = 2000;
-const LONGEST_RETRY_MS = 300_000;
 /** For each kind and sweep. */
 const MAX_WARNINGS = 20;
 
@@ -99,7 +96,8 @@ export class Sweeper {
     const store = informers.get(this.#options.store, scope);
     await store.synced;
     const startedAt = performance.now();
-    for (let sweeps = 0, failures = 0; !signal.aborted;) {
+    const schedule = new PassSchedule();
+    while (!signal.aborted) {
       const record = store.get(address)?.metadata?.annotations?.[RECORD_ANNOTATION];
       const dropped = parseKinds(record).filter(kind => !this.#finalized.some(one => sameKind(one, kind)));
       const remainders = new Map<FinalizedKind, Remainder>();
@@ -118,11 +116,7 @@ export class Sweeper {
       }
 
       const hasFailed = !isRecorded || [...remainders.values()].some(one => one.hasFailed);
-      failures = hasFailed ? failures + 1 : 0;
-      const waitMs = hasFailed
-        ? backoffMs(failures, FIRST_RETRY_MS, LONGEST_RETRY_MS)
-        : Math.min(FIRST_INTERVAL_MS * 4 ** sweeps++, LONGEST_INTERVAL_MS);
-      await pause(waitMs, signal);
+      await pause(schedule.waitMsAfter({ hasFailed }), signal);
     }
     // Another pod leads, and reports from here on.
     this.#remainders.clear();

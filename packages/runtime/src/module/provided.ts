@@ -8,7 +8,7 @@ import * as fluentHelpers from "kubernetes-fluent-client/dist/helpers.js";
 import * as fluentKinds from "kubernetes-fluent-client/dist/kinds.js";
 
 /** The packages that a bundle leaves out and its host supplies, so that there is one instance of each. */
-export const PROVIDED_PACKAGES = ["pepr", "@pepr/sdk", "kubernetes-fluent-client", "@kubernetes/client-node"];
+const PROVIDED_PACKAGES = ["pepr", "@pepr/sdk", "kubernetes-fluent-client", "@kubernetes/client-node"];
 
 /** Every file that the client itself runs. The others belong to its code generator. */
 const FLUENT_FILES = [fluentFetch, fluentHelpers, fluentKinds, fluentTypes, ...connectedFluentFiles];

@@ -8,6 +8,7 @@
 // finalizer by hand, the object still goes. Annotations get copied, from a Deployment to its ReplicaSets or
 // with a cloned manifest, so a mark names its kind and its object, and counts nowhere else.
 import { FINALIZER } from "./names.js";
+import { parseStamp, type Stamp } from "./stamps.js";
 
 /** What marks are read from. */
 export interface Markable {
@@ -22,10 +23,6 @@ export interface Markable {
     deletionTimestamp?: unknown;
   };
 }
-
-/** Admission annotates each object that a module's mutations matched: `<uuid>.pepr.dev/<capability>`. */
-const STAMP = /^([a-z0-9-]+)\.pepr\.dev\/(.+)$/;
-const STAMP_VALUES = new Set(["started", "succeeded", "warning"]);
 
 export function hasFinalizer({ metadata }: Markable): boolean {
   return metadata?.finalizers?.includes(FINALIZER) ?? false;
@@ -58,11 +55,8 @@ export function holdersOf(object: Markable): string[] {
 }
 
 /** The capabilities that have mutated an object: the only sign of a holder whose host sets no marks. */
-export function stampsOf({ metadata }: Markable): { uuid: string; capability: string }[] {
-  return Object.entries(metadata?.annotations ?? {}).flatMap(([key, value]) => {
-    const [, uuid, capability] = (STAMP_VALUES.has(value) && STAMP.exec(key)) || [];
-    return uuid && capability ? { uuid, capability } : [];
-  });
+export function stampsOf({ metadata }: Markable): Stamp[] {
+  return Object.entries(metadata?.annotations ?? {}).flatMap(([key, value]) => parseStamp(key, value) ?? []);
 }
 
 /** Marks `object`, which is what a holder's mutations have made of the request's. */

@@ -70,3 +70,8 @@ export function standingOf(
   const why = approval ? "It has changed since its approval" : "It has no approval";
   return { state: "Waiting", message: `${why}: pepr exception approve ${name} -n ${namespace}` };
 }
+
+/** What an object exempts from the rules of the module `uuid`. The engine tests the expiry at each request. */
+export function grantedTo(uuid: string, object: ExceptionObject): PolicyException | undefined {
+  return object.spec?.module === uuid ? standingOf(object, 0).granted : undefined;
+}

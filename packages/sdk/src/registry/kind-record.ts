@@ -20,6 +20,8 @@ export const NAMESPACE_KIND: KindRecord = {
 
 export const POD_KIND: KindRecord = { group: "", version: "v1", kind: "Pod", plural: "pods" };
 
+export const EVENT_KIND: KindRecord = { group: "", version: "v1", kind: "Event", plural: "events" };
+
 export function kindKey({ group, version, kind }: KindRecord): string {
   return `${group}/${version}/${kind}`;
 }

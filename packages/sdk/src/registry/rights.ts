@@ -1,5 +1,5 @@
 // The calls that the hosts make on behalf of bindings and caches. The scoped role grants them.
-import { NAMESPACE_KIND } from "./kind-record.js";
+import { EVENT_KIND, NAMESPACE_KIND } from "./kind-record.js";
 import { asksForNamespaceLabels } from "./reach.js";
 import type { BindingRecord, KindRecord, Registry } from "./records.js";
 
@@ -16,7 +16,6 @@ export interface Right {
 const FOLLOW = ["list", "watch"];
 /** An apply needs both. */
 const APPLY = ["create", "patch"];
-const EVENT_KIND: KindRecord = { group: "", version: "v1", kind: "Event", plural: "events" };
 
 export function derivedRights({ module, capabilities }: Registry): Right[] {
   return capabilities.flatMap(({ bindings, caches }) => [

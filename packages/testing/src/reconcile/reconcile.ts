@@ -9,7 +9,7 @@ import {
 } from "@pepr/sdk/host";
 import { failureMessage, isTerminalError, type KindRecord, type LiveBinding } from "@pepr/sdk/host";
 import { idOf, ownMark, removeGenerated, requestedDelay, wantedObjects } from "@pepr/watcher";
-import { withObjectContext, writeGenerated, Writer, type Condition, type Occurrence } from "@pepr/watcher";
+import { withObjectContext, writeGenerated, Writer, type Condition, type EventRecord } from "@pepr/watcher";
 import { guardCluster } from "../cluster-guard.js";
 import { groupKind, groupKindOf, identified, typeOf, type Identifiable, type KubeObject } from "../object.js";
 import { givenParams, requireGoodParams } from "../offline/given-params.js";
@@ -32,7 +32,7 @@ export interface Reconciled<T = KubeObject> {
   writes: Write[];
   /** The object's conditions afterwards. */
   conditions: Condition[];
-  events: Occurrence[];
+  events: EventRecord[];
   /** The soonest that a callback asked for, in milliseconds. */
   requeueAfter?: number;
   /** The message of the first throw. */
@@ -113,7 +113,7 @@ async function reconcileNow(
     ...(store && { openStore: memoryStores(name => store[name]) }),
   });
   try {
-    const events: Occurrence[] = [];
+    const events: EventRecord[] = [];
     const writer = new Writer(cluster, `pepr-${settings.uuid}`, {
       record: (_object, one) => void events.push(one),
     });

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { admissionRequest, Engine, ModuleEnforcement, type PatchOperation } from "@pepr/engine";
-import { backoffMs, failureFields, fieldsOf, isApiError, pause, settingsInForce } from "@pepr/runtime";
+import { failureFields, fieldsOf, isApiError, PassSchedule, pause } from "@pepr/runtime";
+import { settingsInForce, unlessChanged } from "@pepr/runtime";
 import type { ClusterClient, Host, Informer, Informers, LoadedModule, Resource } from "@pepr/runtime";
 import { Log, type AdmissionRequest } from "@pepr/sdk";
 import { asksForNamespaceLabels, asRehearsal, EXCEPTION_KIND, kindKey, NAMESPACE_KIND } from "@pepr/sdk/host";
-import { standingOf, SYSTEM_NAMESPACE, whyNotSent } from "@pepr/sdk/host";
+import { grantedTo, parseStamp, SYSTEM_NAMESPACE, whyNotSent } from "@pepr/sdk/host";
 import type { ExceptionObject, KindRecord, KubeObject, LiveBinding, ModuleSettings } from "@pepr/sdk/host";
 import { soleNamespaceOf } from "../objects/sources.js";
 import { addressOf, follow } from "../objects/view.js";
@@ -12,19 +13,12 @@ import type { Term } from "../work/term.js";
 
 /** The time from one object's write to the next, so at most ten a second. */
 const WRITE_INTERVAL_MS = 100;
-/** Admission pods of the earlier version serve until the rollout ends, so early passes are close together. */
-const FIRST_INTERVAL_MS = 15_000;
-const LONGEST_INTERVAL_MS = 3_600_000;
-const FIRST_RETRY_MS = 2000;
-const LONGEST_RETRY_MS = 300_000;
 const TICK_MS = 1000;
 /** Labels can change without pause. Passes for them then take at most a fifth of the time. */
 const REST_FACTOR = 4;
 const PAGING = { pageSize: 50, outlastSnapshot: true };
 /** For each kind and pass. */
 const MAX_WARNINGS = 20;
-/** The values of the annotation that each mutation leaves. It alone is no reason to write. */
-const STAMPS = ["started", "succeeded", "warning"];
 
 interface Tally {
   changed: number;
@@ -77,15 +71,13 @@ export class ExistingMutations {
       });
     }
     const kinds = new Map(this.#bindings.map(({ record }) => [kindKey(record.kind), record.kind]));
-    for (let passes = 0, failures = 0; !ended.aborted;) {
+    const schedule = new PassSchedule();
+    while (!ended.aborted) {
       this.#isOutdated = false;
       const startedAt = performance.now();
       let mustRetry = false;
       for (const kind of kinds.values()) if ((await this.#pass(term, kind)).mustRetry) mustRetry = true;
-      failures = mustRetry ? failures + 1 : 0;
-      const waitMs = mustRetry
-        ? backoffMs(failures, FIRST_RETRY_MS, LONGEST_RETRY_MS)
-        : Math.min(FIRST_INTERVAL_MS * 4 ** passes++, LONGEST_INTERVAL_MS);
+      const waitMs = schedule.waitMsAfter({ hasFailed: mustRetry });
       const dueAt = performance.now() + waitMs;
       await pause(Math.min(waitMs, REST_FACTOR * (performance.now() - startedAt)), ended);
       do await pause(TICK_MS, ended);
@@ -138,7 +130,7 @@ export class ExistingMutations {
       for await (const object of settings.clusterExceptions
         ? cluster.list<ExceptionObject>(EXCEPTION_KIND)
         : []) {
-        const granted = object.spec?.module === settings.uuid && standingOf(object, 0).granted;
+        const granted = grantedTo(settings.uuid, object);
         if (granted) enforcement.grant(granted);
       }
     } catch (error) {
@@ -171,13 +163,8 @@ export class ExistingMutations {
     if (isAlike(object, result)) return;
 
     // The patch is for this state alone. With a stale version it fails with 409.
-    const version = {
-      op: "replace",
-      path: "/metadata/resourceVersion",
-      value: object.metadata?.resourceVersion,
-    };
     const send = (dryRun: boolean): Promise<KubeObject> =>
-      cluster.jsonPatch<KubeObject>(resource, addressOf(object), [...patch, version], {
+      cluster.jsonPatch<KubeObject>(resource, addressOf(object), [...patch, unlessChanged(object)], {
         fieldManager,
         dryRun,
       });
@@ -236,12 +223,13 @@ export class ExistingMutations {
 }
 
 function isAlike(a: KubeObject, b: KubeObject): boolean {
-  return a === b || isDeepStrictEqual(essenceOf(a), essenceOf(b));
+  return a === b || isDeepStrictEqual(withoutBookkeeping(a), withoutBookkeeping(b));
 }
 
-function essenceOf({ metadata, ...rest }: KubeObject): unknown {
+/** Leaves out what is no reason to write: stamps, and what the API server keeps up. */
+function withoutBookkeeping({ metadata, ...rest }: KubeObject): unknown {
   const annotations = Object.entries(metadata?.annotations ?? {}).filter(
-    ([key, value]) => !(key.includes(".pepr.dev/") && STAMPS.includes(value)),
+    ([key, value]) => !parseStamp(key, value),
   );
   const own = {
     ...metadata,

@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { hostname } from "node:os";
 import { failureFields, fieldsOf, type ClusterClient, type ClusterObject } from "@pepr/runtime";
 import { Log } from "@pepr/sdk";
+import { EVENT_KIND } from "@pepr/sdk/host";
 
-const EVENTS = { group: "", version: "v1", kind: "Event", plural: "events" };
 /** The wait between two writes of one Event doubles from the first of these to the second. */
 const FIRST_WAIT_MS = 1000;
 const LONGEST_WAIT_MS = 300_000;
@@ -15,14 +15,14 @@ const MAX_REMEMBERED = 4096;
 const MAX_REASON_LENGTH = 128;
 const MAX_MESSAGE_LENGTH = 1024;
 
-export interface Occurrence {
+export interface EventRecord {
   type: "Normal" | "Warning";
   reason: string;
   message: string;
 }
 
 /** All occurrences of one Event. */
-interface Series extends Occurrence {
+interface Series extends EventRecord {
   name: string;
   subject: { apiVersion?: string; kind?: string; name?: string; namespace?: string; uid?: string };
   unwritten: number;
@@ -37,7 +37,7 @@ interface Allowance {
   hasWarned: boolean;
 }
 
-export function checkOccurrence({ type, reason, message }: Occurrence): void {
+export function checkEventRecord({ type, reason, message }: EventRecord): void {
   if (type !== "Normal" && type !== "Warning")
     throw new TypeError(`event takes the type "Normal" or "Warning", not ${JSON.stringify(type)}.`);
   if (
@@ -61,7 +61,7 @@ export class EventRecorder {
     this.#component = component;
   }
 
-  record(object: ClusterObject, { type, reason, message: whole }: Occurrence): void {
+  record(object: ClusterObject, { type, reason, message: whole }: EventRecord): void {
     const { name = "", namespace, uid } = object.metadata ?? {};
     const message = whole.slice(0, MAX_MESSAGE_LENGTH);
     // The name follows from the content, so that the next leader goes on counting in the same Event.
@@ -114,9 +114,9 @@ export class EventRecorder {
     const metadata = { name, namespace: subject.namespace ?? "default" };
     const now = new Date(this.#cluster.clock.now()).toISOString();
     const options = { fieldManager: this.#component };
-    const stored = await this.#cluster.find<{ count?: number }>(EVENTS, metadata);
+    const stored = await this.#cluster.find<{ count?: number }>(EVENT_KIND, metadata);
     const counted = { count: (stored?.count ?? 0) + added, lastTimestamp: now };
-    if (stored) return void (await this.#cluster.mergePatch(EVENTS, metadata, counted, options));
+    if (stored) return void (await this.#cluster.mergePatch(EVENT_KIND, metadata, counted, options));
     const event = {
       metadata,
       involvedObject: subject,
@@ -129,7 +129,7 @@ export class EventRecorder {
       reportingComponent: this.#component,
       reportingInstance: hostname(),
     };
-    await this.#cluster.create(EVENTS, event, options);
+    await this.#cluster.create(EVENT_KIND, event, options);
   }
 }
 

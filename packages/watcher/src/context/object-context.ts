@@ -2,7 +2,7 @@ import { failureFields, fieldsOf, type ClusterObject } from "@pepr/runtime";
 import { Log, type CallbackContext, type ObjectContext } from "@pepr/sdk";
 import { isTerminalError, type BindingRecord } from "@pepr/sdk/host";
 import { conditionOf, writeConditions, type Condition } from "./conditions.js";
-import { checkOccurrence } from "./events.js";
+import { checkEventRecord } from "./events.js";
 import { applyOwned } from "./owned.js";
 import type { Writer } from "./writer.js";
 
@@ -53,7 +53,7 @@ export function withObjectContext(
       (changes ??= new Map()).set(condition.type, condition);
     },
     event(type, reason, message) {
-      checkOccurrence({ type, reason, message });
+      checkEventRecord({ type, reason, message });
       writer.events.record(object, { type, reason, message });
     },
     apply: given => applyOwned(writer, object, owns, given) as Promise<never>,

@@ -1,6 +1,6 @@
 import { fieldsOf, METADATA, pause, type Informer, type Informers, type LoadedModule } from "@pepr/runtime";
 import { Log } from "@pepr/sdk";
-import { groupKind } from "@pepr/sdk/host";
+import { groupBy, groupKind } from "@pepr/sdk/host";
 import type { Writer } from "../context/writer.js";
 import { follow } from "../objects/view.js";
 import type { Term } from "../work/term.js";
@@ -13,15 +13,12 @@ const MAX_WARNINGS = 20;
 /** A module's Generate bindings, and the watches on what they have made. */
 export class Generators {
   readonly informers: Informer[];
-  readonly #bySourceKind = new Map<string, GenerateRule[]>();
+  readonly #bySourceKind: Map<string, GenerateRule[]>;
   readonly #generation: Generation;
   #running: Generator[] = [];
 
   constructor(rules: GenerateRule[], writer: Writer, informers: Informers, { params }: LoadedModule) {
-    for (const rule of rules) {
-      const kind = groupKind(rule.subscriber.record.kind);
-      this.#bySourceKind.set(kind, [...(this.#bySourceKind.get(kind) ?? []), rule]);
-    }
+    this.#bySourceKind = groupBy(rules, ({ subscriber }) => groupKind(subscriber.record.kind));
     const kinds = rules.flatMap(({ subscriber }) => subscriber.record.generates ?? []);
     const scope = { labelSelector: `${GENERATED_LABEL}=${labelValueOf(writer.name)}` };
     const distinct = new Map(kinds.map(kind => [groupKind(kind), kind]));

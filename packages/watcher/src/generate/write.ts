@@ -11,7 +11,7 @@ import type { Wanted } from "./wanted.js";
 const NO_SUCH_VERSION = "1";
 const MAX_ATTEMPTS = 3;
 
-export interface Knowledge {
+export interface LastKnown {
   /** The object as last seen, if it was. */
   cached?: ClusterObject;
   /** The uid under which this process last wrote it. */
@@ -24,7 +24,7 @@ export interface Knowledge {
 export async function writeGenerated(
   writer: Writer,
   wanted: Wanted,
-  known: Knowledge,
+  known: LastKnown,
 ): Promise<ClusterObject> {
   const { resource, object } = wanted;
   const fieldManager = `${writer.name}-generate`;
@@ -63,7 +63,7 @@ export async function removeGenerated(
 function objectionTo(
   stored: ClusterObject,
   { mark }: Wanted,
-  known: Knowledge,
+  known: LastKnown,
   fieldManager: string,
 ): string | undefined {
   const found = ownMark(mark.module, mark.object, stored);
