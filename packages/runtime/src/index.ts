@@ -3,7 +3,7 @@ export * from "./certificates/index.js";
 export { ControlLoop } from "./control-loop.js";
 export * from "./finalizers/index.js";
 export { asDryRun, failureFields, failureMessage, isDryRun } from "@pepr/sdk/host";
-export type { Host } from "./host/host.js";
+export type { ConnectedHost, Host } from "./host/host.js";
 export { HostChild } from "./host/host-child.js";
 export { Readiness } from "./host/readiness.js";
 export { directoryArgument, failToStart, runHost, type LoadModule } from "./host/run.js";

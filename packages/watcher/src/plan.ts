@@ -1,5 +1,5 @@
 import { cachesIn, Sweeper, uniqueKinds } from "@pepr/runtime";
-import type { ClusterClient, Host, Informer, Informers, LoadedModule } from "@pepr/runtime";
+import type { ConnectedHost, Informer, LoadedModule } from "@pepr/runtime";
 import { Log, type Capability } from "@pepr/sdk";
 import { groupBy, groupKind, isAdmissionAction } from "@pepr/sdk/host";
 import { PEPR_STORE } from "@pepr/store";
@@ -17,9 +17,7 @@ import { WatchSources } from "./objects/sources.js";
 import { limitYoungGeneration } from "./objects/young-generation.js";
 import type { Callee } from "./work/calls.js";
 import { queueKey } from "./work/queue-key.js";
-import type { Term } from "./work/term.js";
-
-export type ConnectedHost = Host & { cluster: ClusterClient; informers: Informers };
+import type { LeaderTerm } from "./work/leader-term.js";
 
 /** All that a module asks of its watcher. The informers run from the start, so a warm standby is ready to lead. */
 export class Plan {
@@ -76,7 +74,7 @@ export class Plan {
     return [...new Set(finalizing.map(({ view }) => view.informer))];
   }
 
-  start(term: Term): void {
+  start(term: LeaderTerm): void {
     const { settings } = this.#host;
     const whenLoaded = (subscribers: Subscriber[], start: () => void): void =>
       void Promise.all(subscribers.map(({ view }) => view.loaded())).then(start);

@@ -1,11 +1,17 @@
-import { LeaderElection, type Host, type LoadedModule, type Standing } from "@pepr/runtime";
+import {
+  LeaderElection,
+  type ConnectedHost,
+  type Host,
+  type LoadedModule,
+  type Standing,
+} from "@pepr/runtime";
 import { Log } from "@pepr/sdk";
 import { namesOf, needsWatcher, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
 import { addActivityGauges, callMetrics } from "./metrics.js";
-import { Plan, type ConnectedHost } from "./plan.js";
+import { Plan } from "./plan.js";
 import { followApiRequests } from "./work/api-requests.js";
 import { Calls } from "./work/calls.js";
-import { Term } from "./work/term.js";
+import { LeaderTerm } from "./work/leader-term.js";
 
 const SHUTDOWN_GRACE_MS = 5000;
 /** One second of a 15 s lease, of the five that lie between the renew deadline and a takeover. */
@@ -47,7 +53,7 @@ export class Watcher {
   readonly #election: LeaderElection | undefined;
   /** Set once the module has loaded and the host is ready. */
   #work: { plan: Plan; calls: Calls } | undefined;
-  #term: Term | undefined;
+  #term: LeaderTerm | undefined;
 
   constructor(host: ConnectedHost, hooks?: ElectionHooks) {
     this.#host = host;
@@ -132,7 +138,7 @@ export class Watcher {
   #lead(): void {
     if (this.#term) return this.#term.queue.wake();
     if (!this.#work || this.#host.shutdown.signal.aborted) return;
-    this.#term = new Term(this.#work.calls, this.#isLeading);
+    this.#term = new LeaderTerm(this.#work.calls, this.#isLeading);
     this.#work.plan.start(this.#term);
     Log.debug("Scheduling processed");
   }

@@ -9,7 +9,7 @@ import { KeySources } from "../src/objects/key-sources.js";
 import { View } from "../src/objects/view.js";
 import { Calls } from "../src/work/calls.js";
 import { queueKey } from "../src/work/queue-key.js";
-import { Term } from "../src/work/term.js";
+import { LeaderTerm } from "../src/work/leader-term.js";
 import { advance, onVirtualTime, range, sleep } from "./virtual-time.js";
 
 const logged = onVirtualTime();
@@ -83,7 +83,7 @@ function lead({ action = "Reconcile", events = ["IsCreatedOrUpdated", "IsDeleted
   for (const event of events) capability.When(a.ConfigMap)[event]()[action](record, setup.options);
 
   let isLeading = true;
-  const term = new Term(new Calls({}, () => {}), () => isLeading);
+  const term = new LeaderTerm(new Calls({}, () => {}), () => isLeading);
   for (const live of describeCapabilities([capability]).bindings) {
     const subscriber = new Subscriber(live, new View(live, [], objects));
     if (action === "Watch") startWatch(term, subscriber);

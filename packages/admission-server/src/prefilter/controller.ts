@@ -2,15 +2,7 @@
 // can tell that the build's conditions are right for them, and they take it off before they serve other rules.
 import { createHash } from "node:crypto";
 import { ControlLoop, isApiError, pause, unlessChanged, WEBHOOK_CONFIGURATIONS } from "@pepr/runtime";
-import type {
-  ClusterClient,
-  ClusterObject,
-  Host,
-  Informer,
-  Informers,
-  LoadedModule,
-  Resource,
-} from "@pepr/runtime";
+import type { ClusterObject, ConnectedHost, Host, Informer, LoadedModule, Resource } from "@pepr/runtime";
 import { Log } from "@pepr/sdk";
 import {
   bindingLabel,
@@ -57,7 +49,7 @@ export function startPrefilter(host: Host, module: LoadedModule, { prefilter }: 
 }
 
 class PrefilterController {
-  readonly #host: Host & { cluster: ClusterClient };
+  readonly #host: ConnectedHost;
   readonly #conditions: Conditions | undefined;
   readonly #configurations: Informer<Configuration>[];
   readonly #pods: Informer<Pod> | undefined;
@@ -69,10 +61,7 @@ class PrefilterController {
   /** Lets the pod become ready, once no webhook has a condition that is wrong for it. */
   #markSafe!: () => void;
 
-  constructor(
-    host: Host & { cluster: ClusterClient; informers: Informers },
-    conditions: Conditions | undefined,
-  ) {
+  constructor(host: ConnectedHost, conditions: Conditions | undefined) {
     const { informers, name, readiness } = host;
     this.#host = host;
     this.#conditions = conditions;

@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { Log } from "@pepr/sdk";
 import { convertedCrdNames, namesOf, SYSTEM_NAMESPACE } from "@pepr/sdk/host";
-import type { ClusterClient, ClusterObject, Informer, Informers, Resource } from "../cluster/index.js";
+import type { ClusterObject, Informer, Resource } from "../cluster/index.js";
 import { ControlLoop } from "../control-loop.js";
-import type { Host } from "../host/host.js";
+import type { ConnectedHost, Host } from "../host/host.js";
 import { servesWebhooks } from "../host/settings.js";
 import type { ServingCredentials } from "../serving/server.js";
 import { dateProblem, decode, encode, issueChain, lifetimeMs, readChain, renewalTime } from "./chain.js";
@@ -57,7 +57,7 @@ export function keepCredentials(host: Host, secretName: string, use: UseCredenti
  * Dates go by the API server's clock, since it is the API server that must accept the certificate.
  */
 class CertificateRotator {
-  readonly #host: Host & { cluster: ClusterClient };
+  readonly #host: ConnectedHost;
   readonly #secretName: string;
   readonly #use: UseCredentials;
   readonly #secrets = new Map<string, Informer<Secret>>();
@@ -70,11 +70,7 @@ class CertificateRotator {
   #replaced: { version: string | undefined; at: number } | undefined;
   readonly #loop = new ControlLoop("Cannot bring the certificate up to date");
 
-  constructor(
-    host: Host & { cluster: ClusterClient; informers: Informers },
-    secretName: string,
-    use: UseCredentials,
-  ) {
+  constructor(host: ConnectedHost, secretName: string, use: UseCredentials) {
     const { cluster, informers, name, role, readiness } = host;
     this.#host = host;
     this.#secretName = secretName;

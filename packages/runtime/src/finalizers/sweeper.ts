@@ -4,10 +4,8 @@ import { Log } from "@pepr/sdk";
 import { failureFields, groupKind, namesOf, SYSTEM_NAMESPACE, type CapabilityRecord } from "@pepr/sdk/host";
 import { isApiError } from "../cluster/api-error.js";
 import { pause } from "../cluster/backoff.js";
-import type { ClusterClient } from "../cluster/client.js";
-import type { Informers } from "../cluster/informers.js";
 import type { ClusterObject, Resource } from "../cluster/resource.js";
-import type { Host } from "../host/host.js";
+import type { ConnectedHost, Host } from "../host/host.js";
 import { PassSchedule } from "../pass-schedule.js";
 import { freeCommand, shellWord } from "./command.js";
 import { fieldsOf, Holder, logRelease, type Held } from "./holder.js";
@@ -37,12 +35,12 @@ interface Remainder {
 /** Releases the objects that a module holds and no longer finalizes, and names those that it cannot. */
 export class Sweeper {
   readonly holder: Holder;
-  readonly #host: Host & { cluster: ClusterClient; informers: Informers };
+  readonly #host: ConnectedHost;
   readonly #options: SweeperOptions;
   readonly #finalized: FinalizedKind[];
   #remainders = new Map<FinalizedKind, Remainder>();
 
-  constructor(host: Host & { cluster: ClusterClient; informers: Informers }, options: SweeperOptions) {
+  constructor(host: ConnectedHost, options: SweeperOptions) {
     const { cluster, metrics, name, registry } = host;
     const capabilities = [...options.capabilities, ...registry.capabilities];
     this.holder = new Holder(cluster, { name, uuid: registry.module.uuid, capabilities });

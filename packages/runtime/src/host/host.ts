@@ -27,6 +27,9 @@ export interface Host {
   watchdog: Watchdog;
 }
 
+/** A host that has a cluster. */
+export type ConnectedHost = Host & { cluster: ClusterClient; informers: Informers };
+
 export function createHost(registry: Registry, role: Role, name = resourceName(registry.module.uuid)): Host {
   const settings = readHostSettings(process.env, registry.module, role);
   const cluster = connectCluster();

@@ -11,10 +11,11 @@ import type { ClusterObject, Holder, ObjectChange } from "@pepr/runtime";
 import { Log } from "@pepr/sdk";
 import { FINALIZER, hasFinalizer, hasFinished } from "@pepr/sdk/host";
 import { isStatusChange } from "../objects/status-change.js";
-import { addressOf, follow } from "../objects/view.js";
+import { follow } from "../objects/follow.js";
+import { addressOf } from "../objects/identity.js";
 import { queueKey, type QueueKey } from "../work/queue-key.js";
 import { Lane, type Job } from "../work/queue.js";
-import { retryDelayMs, type Term } from "../work/term.js";
+import { retryDelayMs, type LeaderTerm } from "../work/leader-term.js";
 import type { Subscriber } from "./subscriber.js";
 
 /** How a round of callbacks ended, from best to worst. */
@@ -39,14 +40,14 @@ interface Round extends Job {
 
 /** Runs all of a module's Finalize callbacks for one kind, and releases an object when they have succeeded. */
 export class Finalizer {
-  readonly #term: Term;
+  readonly #term: LeaderTerm;
   readonly #holder: Holder;
   readonly #subscribers: Subscriber[];
   readonly #keyOf: QueueKey;
   readonly #lane: Lane;
   readonly #cleanups = new Map<string, Cleanup>();
 
-  constructor(term: Term, holder: Holder, subscribers: Subscriber[]) {
+  constructor(term: LeaderTerm, holder: Holder, subscribers: Subscriber[]) {
     this.#term = term;
     this.#holder = holder;
     this.#subscribers = subscribers;

@@ -2,14 +2,15 @@ import { isDeepStrictEqual } from "node:util";
 import { admissionRequest, Engine, ModuleEnforcement, type PatchOperation } from "@pepr/engine";
 import { failureFields, fieldsOf, isApiError, PassSchedule, pause } from "@pepr/runtime";
 import { settingsInForce, unlessChanged } from "@pepr/runtime";
-import type { ClusterClient, Host, Informer, Informers, LoadedModule, Resource } from "@pepr/runtime";
+import type { ConnectedHost, Informer, LoadedModule, Resource } from "@pepr/runtime";
 import { Log, type AdmissionRequest } from "@pepr/sdk";
 import { asksForNamespaceLabels, asRehearsal, EXCEPTION_KIND, kindKey, NAMESPACE_KIND } from "@pepr/sdk/host";
 import { grantedTo, parseStamp, SYSTEM_NAMESPACE, whyNotSent } from "@pepr/sdk/host";
 import type { ExceptionObject, KindRecord, KubeObject, LiveBinding, ModuleSettings } from "@pepr/sdk/host";
 import { soleNamespaceOf } from "../objects/sources.js";
-import { addressOf, follow } from "../objects/view.js";
-import type { Term } from "../work/term.js";
+import { follow } from "../objects/follow.js";
+import { addressOf } from "../objects/identity.js";
+import type { LeaderTerm } from "../work/leader-term.js";
 
 /** The time from one object's write to the next, so at most ten a second. */
 const WRITE_INTERVAL_MS = 100;
@@ -28,7 +29,7 @@ interface Tally {
 
 /** Brings stored objects into line with the mutations that have `existing`. It keeps no object. */
 export class ExistingMutations {
-  readonly #host: Host & { cluster: ClusterClient };
+  readonly #host: ConnectedHost;
   readonly #module: LoadedModule;
   readonly #bindings: LiveBinding[];
   readonly #settings: ModuleSettings;
@@ -36,11 +37,7 @@ export class ExistingMutations {
   #isOutdated = false;
   readonly #failures = new Map<string, number>();
 
-  constructor(
-    host: Host & { cluster: ClusterClient; informers: Informers },
-    module: LoadedModule,
-    bindings: LiveBinding[],
-  ) {
+  constructor(host: ConnectedHost, module: LoadedModule, bindings: LiveBinding[]) {
     this.#host = host;
     this.#module = module;
     this.#bindings = bindings;
@@ -61,7 +58,7 @@ export class ExistingMutations {
   }
 
   /** Makes passes until the term ends. It never rejects. */
-  async run(term: Term): Promise<void> {
+  async run(term: LeaderTerm): Promise<void> {
     const { ended } = term;
     if (this.#namespaces) {
       await this.#namespaces.synced;
@@ -85,7 +82,7 @@ export class ExistingMutations {
     }
   }
 
-  async #pass(term: Term, kind: KindRecord): Promise<Tally> {
+  async #pass(term: LeaderTerm, kind: KindRecord): Promise<Tally> {
     const { cluster } = this.#host;
     const { ended: signal } = term;
     const tally: Tally = { changed: 0, failed: 0, mustRetry: false };
@@ -151,7 +148,7 @@ export class ExistingMutations {
     this.#namespaces?.get({ name })?.metadata?.labels;
 
   async #align(
-    term: Term,
+    term: LeaderTerm,
     engine: Engine,
     resource: Resource,
     object: KubeObject,

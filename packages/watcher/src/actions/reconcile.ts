@@ -2,12 +2,13 @@ import type { ClusterObject } from "@pepr/runtime";
 import { Log, type ReconcileOptions, type ReconcileResult } from "@pepr/sdk";
 import type { KeySources } from "../objects/key-sources.js";
 import { isStatusChange } from "../objects/status-change.js";
-import { addressOf, uidOf, type Phase } from "../objects/view.js";
+import { addressOf, uidOf } from "../objects/identity.js";
+import type { Phase } from "../objects/view.js";
 import { nameOf, type Delivery, type Source } from "../work/backlog.js";
 import type { CallOutcome } from "../work/calls.js";
 import type { QueueKey } from "../work/queue-key.js";
 import { Lane } from "../work/queue.js";
-import { retryDelayMs, type Term } from "../work/term.js";
+import { retryDelayMs, type LeaderTerm } from "../work/leader-term.js";
 import type { Subscriber } from "./subscriber.js";
 
 /** A call to come: a retry, or one that `requeueAfter` asked for. */
@@ -18,7 +19,7 @@ interface Revisit {
 
 /** Delivers one binding's events through the shared queues, and comes back to objects that need it. */
 export class Reconciler {
-  readonly #term: Term;
+  readonly #term: LeaderTerm;
   readonly #subscriber: Subscriber;
   readonly #keyOf: QueueKey;
   readonly #options: ReconcileOptions;
@@ -28,7 +29,7 @@ export class Reconciler {
   readonly #waiting = new Map<string, Delivery>();
   readonly #revisits = new Map<string, Revisit>();
 
-  constructor(term: Term, subscriber: Subscriber, keyOf: QueueKey) {
+  constructor(term: LeaderTerm, subscriber: Subscriber, keyOf: QueueKey) {
     this.#term = term;
     this.#subscriber = subscriber;
     this.#keyOf = keyOf;

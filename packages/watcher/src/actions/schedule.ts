@@ -2,7 +2,7 @@ import type { ClusterClock } from "@pepr/runtime";
 import { Log, type PeprStore, type Schedule } from "@pepr/sdk";
 import type { Callee } from "../work/calls.js";
 import { Lane, type Job } from "../work/queue.js";
-import type { Term } from "../work/term.js";
+import type { LeaderTerm } from "../work/leader-term.js";
 import type { Timetable } from "./timetable.js";
 
 /** Timers do not follow the wall clock, so a long wait looks at it again this often. */
@@ -33,7 +33,7 @@ interface SavedProgress {
 
 /** Runs one schedule by the API server's clock, a run at a time. However many runs were missed, one makes up for them. */
 export class Scheduler {
-  readonly #term: Term;
+  readonly #term: LeaderTerm;
   readonly #job: ScheduledJob;
   readonly #clock: ClusterClock;
   readonly #lane: Lane;
@@ -44,7 +44,7 @@ export class Scheduler {
   #waitingSince: number | undefined;
   #cancelRetry: (() => void) | undefined;
 
-  constructor(term: Term, job: ScheduledJob, clock: ClusterClock) {
+  constructor(term: LeaderTerm, job: ScheduledJob, clock: ClusterClock) {
     this.#term = term;
     this.#job = job;
     this.#clock = clock;

@@ -47,14 +47,14 @@ export class Subscriber implements Callee {
     return this.#operations.includes(OPERATIONS[phase]);
   }
 
-  invoke({ object, phase, take }: Call, base: CallbackContext, log: Logger): unknown {
+  invoke({ object, phase, onResult }: Call, base: CallbackContext, log: Logger): unknown {
     const { watchCallback, finalizeCallback, generateCallback } = this.#binding;
     const copy = unpackedCopy(object!);
     return withObjectContext(this.#writer, this.record, object!, base, context => {
       if (finalizeCallback) return finalizeCallback(copy, log, context);
       if (!generateCallback) return watchCallback!(copy, phase as WatchArguments[1], log, context);
       const result = generateCallback(copy as never, log, context);
-      return Promise.resolve(result).then(objects => take!(objects, base.signal));
+      return Promise.resolve(result).then(objects => onResult!(objects, base.signal));
     });
   }
 }

@@ -1,7 +1,7 @@
 import { nameOf, type Delivery } from "../work/backlog.js";
 import { Lane } from "../work/queue.js";
 import { MAX_RUNNING_CALLS } from "../work/slots.js";
-import type { Term } from "../work/term.js";
+import type { LeaderTerm } from "../work/leader-term.js";
 import type { Subscriber } from "./subscriber.js";
 
 /** Calls that hang would otherwise pile up with each change, and each holds a copy of the object. */
@@ -11,7 +11,7 @@ const MAX_CALLS_PER_OBJECT = 100;
 type Listed = Omit<Delivery, "source" | "name">;
 
 /** Starts a call for each event, in order. Calls overlap, and none is repeated. */
-export function startWatch(term: Term, subscriber: Subscriber): void {
+export function startWatch(term: LeaderTerm, subscriber: Subscriber): void {
   const backlog = term.backlogs.watch;
   const source = { informer: subscriber.view.informer };
   const deliver = (delivery: Delivery | Listed): Promise<void> | undefined => {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { isApiError, type ClusterObject, type Resource } from "@pepr/runtime";
 import type { ObjectContext } from "@pepr/sdk";
-import { addressOf } from "../objects/view.js";
+import { addressOf } from "../objects/identity.js";
 import type { Writer } from "./writer.js";
 
 const MAX_ATTEMPTS = 5;

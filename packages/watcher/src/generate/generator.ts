@@ -11,9 +11,10 @@ import { groupKind } from "@pepr/sdk/host";
 import type { Subscriber } from "../actions/subscriber.js";
 import type { Writer } from "../context/writer.js";
 import type { KeySources } from "../objects/key-sources.js";
-import { follow, type View } from "../objects/view.js";
+import { follow } from "../objects/follow.js";
+import type { View } from "../objects/view.js";
 import { Lane, type Job } from "../work/queue.js";
-import { retryDelayMs, type Term } from "../work/term.js";
+import { retryDelayMs, type LeaderTerm } from "../work/leader-term.js";
 import { idOf, ownMark, parseId, type Mark } from "./mark.js";
 import { wantedObjects, type Wanted } from "./wanted.js";
 import { removeGenerated, writeGenerated } from "./write.js";
@@ -73,7 +74,7 @@ interface Pass {
  * from one binding to another, as when one is renamed, without being removed in between.
  */
 export class Generator {
-  readonly #term: Term;
+  readonly #term: LeaderTerm;
   readonly #rules: GenerateRule[];
   readonly #generation: Generation;
   readonly #kind: { group: string; kind: string };
@@ -81,7 +82,7 @@ export class Generator {
   readonly #states = new Map<string, SourceState>();
   readonly #running = new Set<string>();
 
-  constructor(term: Term, rules: GenerateRule[], generation: Generation) {
+  constructor(term: LeaderTerm, rules: GenerateRule[], generation: Generation) {
     this.#term = term;
     this.#rules = rules;
     this.#generation = generation;
@@ -190,7 +191,7 @@ export class Generator {
     const source = view.find(parseId(pass.id));
     if (!source) return void pass.unmatched.push(subscriber);
     let hasDecided = false;
-    const take = async (result: unknown, signal: AbortSignal): Promise<void> => {
+    const onResult = async (result: unknown, signal: AbortSignal): Promise<void> => {
       // A callback that was told to stop may have returned only a part.
       if (signal.aborted) return;
       const wanted = await wantedObjects(this.#generation.writer, record, source, result);
@@ -201,7 +202,7 @@ export class Generator {
     // Nothing can be created in a terminating namespace, and a cleanup may still need what exists.
     else if (!source.metadata?.deletionTimestamp) {
       keySources.track(source);
-      const call = { callee: subscriber, object: source, attempt: pass.state.failures + 1, take };
+      const call = { callee: subscriber, object: source, attempt: pass.state.failures + 1, onResult };
       await this.#term.calls.run(call, outcome => {
         if (outcome.failed ? !outcome.isTerminal : outcome.wasAborted) pass.mustRetry = true;
       });

@@ -2,8 +2,8 @@ import { fieldsOf, METADATA, pause, type Informer, type Informers, type LoadedMo
 import { Log } from "@pepr/sdk";
 import { groupBy, groupKind } from "@pepr/sdk/host";
 import type { Writer } from "../context/writer.js";
-import { follow } from "../objects/view.js";
-import type { Term } from "../work/term.js";
+import { follow } from "../objects/follow.js";
+import type { LeaderTerm } from "../work/leader-term.js";
 import { Generator, type GenerateRule, type Generation } from "./generator.js";
 import { GENERATED_LABEL, idOf, labelValueOf, ownMark, parseId } from "./mark.js";
 
@@ -31,13 +31,13 @@ export class Generators {
     params?.onChange(() => this.#running.forEach(generator => generator.refreshAll()));
   }
 
-  start(term: Term): void {
+  start(term: LeaderTerm): void {
     this.#running = [];
     for (const rules of this.#bySourceKind.values()) void this.#startWhenListed(term, rules);
     this.#warnOfAbandoned(term.ended);
   }
 
-  async #startWhenListed(term: Term, rules: GenerateRule[]): Promise<void> {
+  async #startWhenListed(term: LeaderTerm, rules: GenerateRule[]): Promise<void> {
     const { ended } = term;
     const views = rules.map(({ subscriber }) => subscriber.view);
     await Promise.all(views.flatMap(view => [view.loaded(), view.informer.synced]));

@@ -1,6 +1,6 @@
 import { isApiError, type ClusterObject, type Resource } from "@pepr/runtime";
 import type { Writer } from "../context/writer.js";
-import { addressOf } from "../objects/view.js";
+import { addressOf } from "../objects/identity.js";
 import { ownMark, readMark, type Mark } from "./mark.js";
 import type { Wanted } from "./wanted.js";
 

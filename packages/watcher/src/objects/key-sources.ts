@@ -3,7 +3,9 @@ import { IDENTITY, type ClusterObject, type Informer, type Projection } from "@p
 import { bindingLabel, type KindRecord, type Link, type LiveBinding } from "@pepr/sdk/host";
 import { targetsOf, type Target } from "./references.js";
 import { soleNamespaceOf, type WatchSources } from "./sources.js";
-import { addressOf, follow, type View } from "./view.js";
+import { follow } from "./follow.js";
+import { addressOf } from "./identity.js";
+import type { View } from "./view.js";
 
 interface KeySource {
   informers: Informer[];

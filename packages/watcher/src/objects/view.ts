@@ -7,6 +7,7 @@ import {
   type LiveBinding,
   type ObjectMatcher,
 } from "@pepr/sdk/host";
+import { follow } from "./follow.js";
 
 export type Phase = ObjectChange<ClusterObject>["type"];
 export type ViewListener = (phase: Phase, object: ClusterObject, previous?: ClusterObject) => void;
@@ -110,24 +111,6 @@ export class View {
     });
     isReplay = false;
   }
-}
-
-/** Subscribes until `signal` aborts. */
-export function follow(
-  informer: Informer,
-  signal: AbortSignal,
-  listener: (change: ObjectChange<ClusterObject>) => void,
-): void {
-  if (!signal.aborted) signal.addEventListener("abort", informer.subscribe(listener));
-}
-
-export function addressOf({ metadata }: ClusterObject): ObjectAddress {
-  return metadata as ObjectAddress;
-}
-
-export function uidOf({ metadata }: ClusterObject): string {
-  // Aggregated API servers may leave out the uid.
-  return metadata?.uid ?? `${metadata?.namespace}/${metadata?.name}`;
 }
 
 function holds(matcher: ObjectMatcher, object: ClusterObject): boolean {

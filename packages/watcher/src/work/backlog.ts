@@ -1,6 +1,8 @@
 import { jsonSizeOf, type ClusterObject, type Informer } from "@pepr/runtime";
 import { Log } from "@pepr/sdk";
-import { addressOf, follow, uidOf, type Phase } from "../objects/view.js";
+import { follow } from "../objects/follow.js";
+import { addressOf, uidOf } from "../objects/identity.js";
+import type { Phase } from "../objects/view.js";
 import type { Job, Lane, WorkQueue } from "./queue.js";
 
 /** The limits on surplus deliveries: those behind an earlier one of the same binding and object name. */

@@ -26,7 +26,7 @@ export interface Call {
   phase?: Phase;
   attempt: number;
   /** For `Generate`: does what the result asks for, as part of the call. */
-  take?: (result: unknown, signal: AbortSignal) => Promise<void>;
+  onResult?: (result: unknown, signal: AbortSignal) => Promise<void>;
 }
 
 /** A callback that returns after its signal has aborted may have left its work undone. */

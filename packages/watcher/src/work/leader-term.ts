@@ -14,7 +14,7 @@ export function retryDelayMs(failures: number): number {
 }
 
 /** The work of one unbroken time as leader. When it ends, its subscriptions, timers and backlog go with it. */
-export class Term {
+export class LeaderTerm {
   readonly queue: WorkQueue;
   /** The way into the queue for events. They are apart, so that a hung reconciler costs no Watch an event. */
   readonly backlogs: Record<"watch" | "reconcile", Backlog>;
