@@ -4,8 +4,6 @@ import type { Metrics } from "../metrics/metrics.js";
 import type { Count } from "../metrics/series.js";
 import { limitBacklog } from "./output-limit.js";
 
-/** Long enough for the lines of several requests to share one wake-up, and too short for a reader to notice. */
-const FLUSH_DELAY_MS = 100;
 const FLUSH_SIZE = 64 * 1024;
 /** Where pino puts the first digit of the level: `{"level":40`. */
 const LEVEL_OFFSET = 9;
@@ -14,6 +12,8 @@ const LEVEL_OFFSET = 9;
 export class LogSink {
   /** Changes each line before it is written. */
   rewrite = (line: string): string => line;
+  /** How long a line of information may wait for others. With 0, each is written at once. */
+  delayMs = 0;
   #format: ((line: string) => string) | undefined;
   #pending = "";
   #dropped: Count | undefined;
@@ -46,8 +46,8 @@ export class LogSink {
     const isFirst = this.#pending === "";
     this.#pending += this.#format ? this.#format(line) : line;
     // Warnings and worse go at once, in case they are the process's last words.
-    if (json[LEVEL_OFFSET]! >= "4" || this.#pending.length > FLUSH_SIZE) this.flush();
-    else if (isFirst) setTimeout(this.flush, FLUSH_DELAY_MS).unref();
+    if (this.delayMs === 0 || json[LEVEL_OFFSET]! >= "4" || this.#pending.length > FLUSH_SIZE) this.flush();
+    else if (isFirst) setTimeout(this.flush, this.delayMs).unref();
   };
 
   flush = (): void => {

@@ -64,6 +64,7 @@ async function startHost(program: HostProgram, sink: LogSink): Promise<Host> {
   const prepared = prepareModule(bundle, { mode: role, env: registry.module.env, overrides });
   const host = createHost(registry, role, program.name);
   Log.level = host.settings.logLevel;
+  sink.delayMs = host.settings.logDelayMs;
   if (host.settings.prettyLogs) sink.usePrettyFormat();
   sink.countDropsIn(host.metrics);
   if (host.cluster) reportClockSkew(host.cluster.clock, host.metrics);

@@ -21,6 +21,8 @@ export interface HostSettings {
   certificateLifetimeMs: number | undefined;
   logLevel: string;
   prettyLogs: boolean;
+  /** How long a line below `warn` may wait, so that the lines of several requests share one wake-up. */
+  logDelayMs: number;
   ignoredNamespaces: ModuleSettings["ignoredNamespaces"];
   enforcement: Pick<ModuleSettings, "modes" | "exceptions">;
   features: FeatureSettings;
@@ -91,6 +93,7 @@ export function readHostSettings(env: NodeJS.ProcessEnv, module: ModuleSettings,
     certificateLifetimeMs: certificateSeconds && certificateSeconds * 1000,
     logLevel,
     prettyLogs: env.PEPR_PRETTY_LOGS === "true",
+    logDelayMs: number("PEPR_LOG_DELAY_MS", 10_000) ?? 100,
     ignoredNamespaces: {
       admission: [...module.ignoredNamespaces.admission, ...alsoIgnored],
       watch: [...module.ignoredNamespaces.watch, ...alsoIgnored],

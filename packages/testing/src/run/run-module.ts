@@ -93,6 +93,7 @@ export async function runModule(options: RunOptions = {}): Promise<RunningModule
         rights === "module" ? await moduleAccount(cluster, registry, kubeconfig, folder) : kubeconfig,
       LOG_LEVEL: "info",
       PEPR_PRETTY_LOGS: "false",
+      PEPR_LOG_DELAY_MS: "0",
       PORT: "0",
       ...served,
       ...options.env,
