@@ -54,8 +54,9 @@ const PROBE_TIMEOUT_MS = 5_000;
 const PROBE_INTERVAL_MS = 100;
 const PORT_ATTEMPTS = 3;
 const CONTEXT = "pepr-local";
+const MEMORY_BYTES = Math.min(totalmem(), process.constrainedMemory() || Infinity);
 /** Collecting less often saves a quarter of the API server's start, for 100 MiB. The limit is for large data. */
-const GO_COLLECTOR = { GOGC: "400", GOMEMLIMIT: `${Math.floor(totalmem() / 2)}B` };
+const GO_COLLECTOR = { GOGC: "400", GOMEMLIMIT: `${Math.floor(MEMORY_BYTES / 2)}B` };
 
 /**
  * Starts etcd and kube-apiserver on loopback, and resolves when they serve.
