@@ -1,7 +1,7 @@
 import { it } from "vitest";
 import type { Cluster } from "../../../test/support/cluster.js";
 import { buildTestModule, startHost, type TestHost } from "../../../test/support/module.js";
-import { logged, metric, scenario } from "./scenario.js";
+import { crdOf, logged, metric, scenario } from "./scenario.js";
 
 /** Enough to be packed. */
 const MAPS = 210;
@@ -104,5 +104,31 @@ export function largeKindTests(cluster: Cluster): void {
         fix: expect.stringContaining("Narrow that Cache"),
       },
     ]);
+  });
+
+  it("fits a heap smaller than its few large objects, and is finalized in each of its versions", async context => {
+    const { expect } = context;
+    const crd = crdOf("Crate", "large.example.com");
+    crd.spec.versions.push({ ...crd.spec.versions[0], name: "v2", storage: false });
+    await cluster.installCrd(crd);
+    const { start, notes, namespace } = await scenario(
+      cluster,
+      context,
+      `for (const version of ["v1", "v2"])
+        When(a.GenericKind, { group: "large.example.com", version, kind: "Crate" }).IsCreated().WithLabel(version)
+          .Watch(() => {}).Finalize(crate => note(version, crate.metadata.name));`,
+    );
+    const crates = `/apis/large.example.com/v1/namespaces/${namespace}/crates`;
+    const create = (metadata: object, load = "") =>
+      cluster.must("POST", crates, { apiVersion: "large.example.com/v1", kind: "Crate", metadata, load });
+    for (let at = 0; at < 150; at++) await create({ name: `o${at}` }, "x".repeat(250_000));
+    await start({ env: SMALL_HEAP });
+
+    for (const name of ["v1", "v2"]) {
+      await create({ name, labels: { [name]: "" }, finalizers: ["pepr.dev/finalizer"] });
+      await cluster.must("DELETE", `${crates}/${name}`);
+      await expect.poll(async () => (await cluster.request("GET", `${crates}/${name}`)).status).toBe(404);
+    }
+    expect(notes()).toEqual(["v1 v1", "v2 v2"]);
   });
 }

@@ -17,7 +17,8 @@ import {
 } from "./resource.js";
 import { Transport, type CallOptions, type RequestOptions } from "./transport.js";
 
-const PAGE_SIZE = { most: 500, least: 50 };
+/** The first page is small, since nothing is known of its objects, which can have a megabyte each. */
+const PAGE_SIZE = { first: 50, most: 500, least: 10 };
 /** A page that is much larger outlives the young generation, and its garbage then piles up in the old one. */
 const PAGE_BYTES = 1.5 * 2 ** 20;
 
@@ -139,7 +140,7 @@ export class ClusterClient {
   ): AsyncGenerator<ListPage<T>> {
     type Page = { items: T[] | null; metadata?: { resourceVersion?: string; continue?: string } };
     const { namespace, labelSelector, fieldSelector, exactVersion, outlastSnapshot } = options;
-    let limit = options.pageSize ?? PAGE_SIZE.most;
+    let limit = options.pageSize ?? PAGE_SIZE.first;
     const start = exactVersion ? { resourceVersion: exactVersion, resourceVersionMatch: "Exact" } : {};
     const apiVersion = apiVersionOf(resource);
     const readPage = async (token?: string): Promise<Page> => {

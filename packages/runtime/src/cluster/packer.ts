@@ -4,7 +4,8 @@ import { sampleOf, weigh, type Weight } from "./weight.js";
 
 /** Packing takes time, and gains little on few objects or small ones. A kind stays parsed within this much heap. */
 const PARSED_ALLOWANCE = { bytes: 8 * 2 ** 20, bytesPerObject: 2048 };
-const OBJECTS_BETWEEN_WEIGHINGS = 200;
+/** It doubles from the first to the most, since a few large objects can fill the heap. */
+const OBJECTS_BETWEEN_WEIGHINGS = { first: 25, most: 200 };
 /** Deflate looks back no further than 32 KiB, less a few hundred bytes. */
 const MAX_DICTIONARY_BYTES = 32_000;
 const DICTIONARY_CANDIDATES = 8;
@@ -21,7 +22,7 @@ export class Packer {
   #dictionary: Buffer | undefined;
   #firstOfRow: { owner: string; object: PackedObject } | undefined;
   #taken = 0;
-  #nextReviewAt = OBJECTS_BETWEEN_WEIGHINGS;
+  #nextReviewAt = OBJECTS_BETWEEN_WEIGHINGS.first;
 
   constructor(shown: ShownMetadata) {
     this.#shown = shown;
@@ -35,7 +36,7 @@ export class Packer {
 
   #review<T extends ClusterObject>(held: Map<string, T>): void {
     if (!this.#isPacking && isWithinAllowance(weigh(held))) {
-      this.#nextReviewAt = this.#taken + OBJECTS_BETWEEN_WEIGHINGS;
+      this.#nextReviewAt = this.#taken + Math.min(this.#taken, OBJECTS_BETWEEN_WEIGHINGS.most);
       return;
     }
     // The first objects may be untypical. But a dictionary lives while one object uses it, so there must be few.

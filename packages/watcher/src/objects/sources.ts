@@ -135,7 +135,8 @@ function holdsSame(cache: CacheRecord, kind: KindRecord, scope: ListScope): bool
 }
 
 function shownMetadata(bindings: LiveBinding[], kind: KindRecord): ShownMetadata {
-  const records = bindings.map(({ record }) => record).filter(one => kindKey(one.kind) === kindKey(kind));
+  // One version's watch serves the finalizers of every version.
+  const records = bindings.map(({ record }) => record).filter(one => groupKind(one.kind) === groupKind(kind));
   return {
     labels: records.flatMap(({ filters }) => Object.keys(filters.labels)),
     annotations: records.flatMap(({ filters }) => Object.keys(filters.annotations)),
