@@ -321,7 +321,7 @@ it("logs the detail at debug, every line as JSON, and no Secret data", async () 
 
 it("serves a changed certificate, and keeps the old one while the pair is half written", async () => {
   const folder = temporaryFolder();
-  cpSync((servingCredentials()).folder, folder, { recursive: true });
+  cpSync(servingCredentials().folder, folder, { recursive: true });
   const env = { SSL_CERT_PATH: join(folder, "tls.crt"), SSL_KEY_PATH: join(folder, "tls.key") };
   const host = await startHost("admission-server", module, { env });
   const authority = await createAuthority("renewed");

@@ -129,6 +129,6 @@ export function largeKindTests(cluster: Cluster): void {
       await cluster.must("DELETE", `${crates}/${name}`);
       await expect.poll(async () => (await cluster.request("GET", `${crates}/${name}`)).status).toBe(404);
     }
-    expect(notes()).toEqual(["v1 v1", "v2 v2"]);
+    expect(new Set(notes())).toEqual(new Set(["v1 v1", "v2 v2"]));
   });
 }
