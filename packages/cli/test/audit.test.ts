@@ -1,9 +1,10 @@
 import { storeCrd } from "@pepr/manifests";
 import { connectCluster } from "@pepr/runtime";
 import type { AuditReport } from "@pepr/testing";
-import { beforeAll, expect, it, vi } from "vitest";
+import { beforeAll, expect, it, onTestFinished } from "vitest";
 import { pepr } from "../../../test/support/cli.js";
 import { describeWithCluster } from "../../../test/support/cluster.js";
+import { startFaultProxy } from "../../../test/support/fault-proxy.js";
 import { moduleFolder } from "../../../test/support/module.js";
 import { guardCluster } from "../../testing/src/cluster-guard.js";
 
@@ -157,8 +158,9 @@ When(a.Pod).IsCreated().Mutate(pod => pod.SetLabel("team", "work")).Validate(pod
     });
 
     it("sees each object once when the list's snapshot expires between pages", async () => {
-      const client = connectCluster({ kubeconfig: cluster.kubeconfig })!;
-      const requests = vi.spyOn(client, "request");
+      const proxy = await startFaultProxy(cluster);
+      onTestFinished(() => proxy.close());
+      const client = connectCluster({ kubeconfig: proxy.kubeconfig })!;
       const names = [];
       const paging = { namespace: "shop", pageSize: 250, outlastSnapshot: true };
       for await (const { items } of client.listPages(CONFIG_MAPS, paging)) {
@@ -167,7 +169,7 @@ When(a.Pod).IsCreated().Mutate(pod => pod.SetLabel("team", "work")).Validate(pod
       }
       client.close();
       expect([names.length, new Set(names).size]).toEqual([303, 303]);
-      expect(requests.mock.settledResults[1]).toMatchObject({ type: "rejected", value: { code: 410 } });
+      expect(proxy.requests.map(({ status }) => status)).toEqual([200, 410, 200]);
     });
 
     it("lets callbacks read through its proxy, and nobody without the token", async () => {

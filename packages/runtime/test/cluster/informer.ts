@@ -36,7 +36,7 @@ export function informerTests(cluster: Cluster): void {
     await expect.poll(() => events).toEqual(["ADDED b", "MODIFIED b", "ADDED c", "DELETED c"]);
     expect(informer.list()).toMatchObject(Array(2).fill({ apiVersion: "v1", kind: "ConfigMap" }));
     expect(proxy.requests.map(request => Object.fromEntries(request.query))).toMatchObject([
-      { limit: "500" },
+      { limit: "50" },
       { allowWatchBookmarks: "true", resourceVersion: expect.stringMatching(/^\d+$/) },
     ]);
   });
