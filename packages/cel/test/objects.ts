@@ -53,6 +53,7 @@ const IMAGES = [
   `a.b/c:d@sha256:${"f".repeat(64)}`,
   "a@b",
   "f".repeat(64),
+  `sha256:${"f".repeat(64)}`,
   "a".repeat(250),
   "a//b",
   "😀",

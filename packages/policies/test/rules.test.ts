@@ -184,6 +184,7 @@ test.each([
   ["example.com/team/*", "example.com/team-b/a", false],
   ["example.com/*", "example.com/a", true],
   ["example.com", "example.com/Not a name", false],
+  ["docker.io/library", `sha256:${"a".repeat(64)}`, false],
 ])("the pattern %s and the image %s: %s", async (pattern, image, allowed) => {
   expect((await review(allowedRegistries({ registries: [pattern] }), podWith(image))).allowed).toBe(allowed);
 });

@@ -38,6 +38,8 @@ test.each([
   ["nginx@sha256:abc", "its digest"],
   [`nginx@md5:${"a".repeat(32)}`, "its digest"],
   ["a".repeat(64), "ID"],
+  [digest, "ID"],
+  ["sha256:abc1", "ID"],
   ["a".repeat(1e6), "more than 1000"],
 ])("refusal %#", (reference, reason) => {
   expect(() => sdk.image(reference)).toThrow(reason);

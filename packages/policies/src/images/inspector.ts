@@ -5,7 +5,7 @@ import { ExpiringCache } from "./expiring-cache.js";
 import { canonicalHost, DOCKER_HUB } from "./hosts.js";
 import type { RegistrySettings } from "./options.js";
 import { covers, coversHost, hostOf } from "./patterns.js";
-import { ImageProblem, Unreachable } from "./problem.js";
+import { Unreachable } from "./problem.js";
 import { loginsFor, type SecretName } from "./pull-secrets.js";
 import { Repository } from "./repository.js";
 
@@ -39,9 +39,6 @@ export class Inspector {
   /** The image's parts, if it matches one of the rule's patterns. Throws for a malformed name. */
   matching(name: string | undefined): ImageReference | undefined {
     const written = sdk.image(name);
-    // It reads as a tag on Docker Hub, but a runtime also looks for it among the images that the node has.
-    if (/^sha256:[a-f0-9]+$/.test(name!))
-      throw new ImageProblem("it is an image's ID; name the image by its registry and repository");
     const registry = canonicalHost(written.registry);
     const isOfficial = registry === DOCKER_HUB && !written.repository.includes("/");
     const image = {

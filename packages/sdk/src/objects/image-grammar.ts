@@ -9,8 +9,8 @@ export const IMAGE_GRAMMAR = {
   repository: `${PATH_PART}(?:/${PATH_PART})*`,
   tag: "\\w[\\w.-]{0,127}",
   digest: "sha(?:256:[a-f0-9]{64}|384:[a-f0-9]{96}|512:[a-f0-9]{128})",
-  /** It would pass for a repository, and is refused. */
-  id: "[a-f0-9]{64}",
+  /** It would pass for a name on Docker Hub, but a runtime finds any image of the node by it. It is refused. */
+  id: "(?:[a-f0-9]{64}|sha256:[a-f0-9]+)",
   maxRepositoryLength: 255,
   /** More than the longest host name, repository, tag and digest together. */
   maxLength: 1000,
