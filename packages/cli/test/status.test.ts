@@ -33,7 +33,8 @@ const WIDGETS = {
 };
 const SOURCE = `
   When(a.ConfigMap).IsCreated().InNamespace("default").Watch(() => {}).Finalize(() => false);
-  When(a.GenericKind, { group: "example.com", kind: "Widget" }).IsCreated().Validate(request => request.Approve());`;
+  When(a.GenericKind, { group: "example.com", kind: "Widget" }).IsCreated().Validate(request => request.Approve());
+  When(a.Job).IsCreated().Reconcile((job, phase, log, { setCondition, event }) => {});`;
 const OPTIONS = { config: { uuid: "shop", onError: "ignore", rbacMode: "scoped" } };
 /** Addresses for documentation. The API server can dial them only through the test's tunnel. */
 const PODS = {
@@ -167,7 +168,7 @@ function moduleStatus(cluster: Cluster) {
       /webhooks +The API server reaches the mutating webhook pepr-shop.pepr.dev/,
       /webhooks +The API server reaches the validating webhook/,
       /certificate +.* (seconds?|minutes) old, and expires in 364 days/,
-      /bindings +.* 4 bindings/,
+      /bindings +.* 5 bindings/,
       /watches +The pods may watch ConfigMap/,
       /store +pepr-shop-store holds \d+ of 1,400,000 bytes/,
       /finalizers +The module holds 0 ConfigMap objects/,
@@ -267,11 +268,14 @@ function moduleStatus(cluster: Cluster) {
         /^problem pods: The pod pepr-shop-1 exited with code 1[^]*database/,
         /^problem bindings: test\/3 .* does not serve Widget[^]*install its CRD/,
         /^problem watches: The pods may not patch ConfigMap[^]*"verbs":\["patch"\]/,
+        /^problem watches: The pods may not get Job/,
+        /^problem watches: The pods may not patch the status of Job[^]*"resources":\["jobs\/status"\]/,
+        /^problem watches: The pods may not get or create or patch Event/,
         /^problem store: .*\(99%\)/,
       ),
     });
     const { stdout } = await pepr(["status"], { env: env() });
-    expect(stdout).toMatch(/^shop: 4 problems, 1 warning\n[^]*no \\u001b\[2Jdatabase\n +Fix: /);
+    expect(stdout).toMatch(/^shop: 7 problems, 1 warning\n[^]*no \\u001b\[2Jdatabase\n +Fix: /);
   });
 
   test("finds stuck objects and an overdue certificate by the API server's clock, and the leader despite it", async () => {

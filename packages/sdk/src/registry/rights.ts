@@ -11,6 +11,8 @@ export interface Right {
   namespace?: string;
   /** Set if it is needed only for objects of this name. */
   name?: string;
+  /** Set if the role grants it everywhere, but a binding uses it only in this namespace. */
+  usedIn?: string;
 }
 
 const FOLLOW = ["list", "watch"];
@@ -18,36 +20,36 @@ const FOLLOW = ["list", "watch"];
 const APPLY = ["create", "patch"];
 
 export function derivedRights({ module, capabilities }: Registry): Right[] {
-  return capabilities.flatMap(({ bindings, caches }) => [
+  return capabilities.flatMap(({ bindings, caches, namespaces }) => [
     ...caches.map(({ namespace, name, ...kind }) => ({ kind, verbs: FOLLOW, namespace, name })),
-    ...bindings.flatMap(rightsOf),
+    ...bindings.flatMap(binding => rightsOf(binding, namespaces)),
     ...(bindings.some(one => asksForNamespaceLabels(one) || (module.ignoreLabel && one.mutate?.existing))
       ? [{ kind: NAMESPACE_KIND, verbs: FOLLOW }]
       : []),
   ]);
 }
 
-function rightsOf(binding: BindingRecord): Right[] {
+function rightsOf(binding: BindingRecord, capabilityNamespaces: string[]): Right[] {
   const { action, kind, owns = [], dependsOn = [], triggeredBy = [], generates = [], uses = [] } = binding;
+  const [namespace, ...others] =
+    binding.filters.namespaces.length > 0 ? binding.filters.namespaces : capabilityNamespaces;
+  const anywhere = (kinds: KindRecord[], verbs: string[]): Right[] => kinds.map(kind => ({ kind, verbs }));
+  const inReach = (kinds: KindRecord[], verbs: string[], subresource?: string): Right[] =>
+    kinds.map(kind => ({ kind, verbs, subresource, usedIn: others.length === 0 ? namespace : undefined }));
+
   if (action === "validate") return [];
-  if (action === "mutate") return binding.mutate?.existing ? [{ kind, verbs: ["list", "patch"] }] : [];
-  const each = (kinds: KindRecord[], verbs: string[]): Right[] => kinds.map(kind => ({ kind, verbs }));
+  if (action === "mutate") return binding.mutate?.existing ? inReach([kind], ["list", "patch"]) : [];
+  const ownVerbs = action === "finalize" ? ["patch"] : action === "generate" ? ["get"] : [];
   return [
-    {
-      kind,
-      verbs: [...FOLLOW, ...(action === "finalize" ? ["patch"] : action === "generate" ? ["get"] : [])],
-    },
-    ...each(owns, uses.includes("apply") ? [...FOLLOW, ...APPLY] : FOLLOW),
+    ...inReach([kind], [...FOLLOW, ...ownVerbs]),
+    ...inReach(owns, uses.includes("apply") ? [...FOLLOW, ...APPLY] : FOLLOW),
     // The callback will read what it depends on, and `list` shows as much as `get` does.
-    ...each(dependsOn, ["get", ...FOLLOW]),
-    ...each(triggeredBy, FOLLOW),
-    ...each(generates, ["get", ...FOLLOW, ...APPLY, "delete"]),
+    ...anywhere(dependsOn, ["get", ...FOLLOW]),
+    ...anywhere(triggeredBy, FOLLOW),
+    ...anywhere(generates, ["get", ...FOLLOW, ...APPLY, "delete"]),
     ...(uses.includes("setCondition")
-      ? [
-          { kind, verbs: ["get"] },
-          { kind, subresource: "status", verbs: ["patch"] },
-        ]
+      ? [...inReach([kind], ["get"]), ...inReach([kind], ["patch"], "status")]
       : []),
-    ...(uses.includes("event") ? [{ kind: EVENT_KIND, verbs: ["get", ...APPLY] }] : []),
+    ...(uses.includes("event") ? inReach([EVENT_KIND], ["get", ...APPLY]) : []),
   ];
 }
