@@ -74,7 +74,7 @@ async function install(
     module,
     server: await rig.serve(module),
     namespace: name,
-    validationsOnly: true,
+    only: "Validating",
   });
 }
 

@@ -3,7 +3,7 @@ import { alternate, median, type Figure } from "../rig/figures.js";
 import { sendOnce } from "../rig/load.js";
 import { createPod } from "../rig/pods.js";
 import type { BenchModule, Rig, Server } from "../rig/rig.js";
-import { registerWebhooks } from "../rig/webhooks.js";
+import { registerWebhooks, type Registration } from "../rig/webhooks.js";
 import { reviewRequest } from "./admission.js";
 
 const PODS_PER_SECOND = 20;
@@ -18,6 +18,7 @@ interface Subject {
   module: BenchModule;
   start: () => Promise<Server>;
   mutates: boolean;
+  only?: Registration["only"];
 }
 
 /** What a Pod create costs when Pods come one at a time through a real API server, to a new process. */
@@ -32,6 +33,8 @@ export async function traffic(rig: Rig): Promise<Figure[]> {
     { name: "floor", module, start: () => rig.serveNothing(), mutates: false },
     // The API server takes as long to apply a patch as to make a call, whoever made the patch.
     { name: "patching", module, start: () => rig.serveNothing(patch), mutates: true },
+    // The best that a prefilter could do, since a mutation still needs its call.
+    { name: "one-call", module, start: () => rig.serveNothing(patch), mutates: true, only: "Mutating" },
   ];
   const { cpu, latency } = await alternate(ROUNDS, subjects, (subject, round) =>
     costOfCreates(rig, subject, `traffic-${subject.name.toLowerCase()}-${round}`),
@@ -56,6 +59,7 @@ export async function traffic(rig: Rig): Promise<Figure[]> {
     inMs("added latency, against the floor with our patch", beside(latency, "ours", "patching")),
     inMs("CPU per Pod with the prefilter", beside(cpu, "prefilter", "Pepr")),
     inMs("added latency with the prefilter", beside(latency, "prefilter", "Pepr"), { timesLess: 3.5 }),
+    inMs("added latency with the prefilter, against its floor", beside(latency, "prefilter", "one-call")),
   ];
 }
 
@@ -69,11 +73,11 @@ async function patchOf(rig: Rig, module: BenchModule): Promise<string> {
 /** Between each two of the subject's Pods comes one that meets no webhook, which gives the time without them. */
 async function costOfCreates(
   rig: Rig,
-  { name, module, start, mutates }: Subject,
+  { name, module, start, mutates, only }: Subject,
   namespace: string,
 ): Promise<{ cpu: number; latency: number }> {
   const server = await start();
-  const removeWebhooks = await registerWebhooks(rig, { module, server, namespace });
+  const removeWebhooks = await registerWebhooks(rig, { module, server, namespace, only });
   await setTimeout(SETTLING_MS);
 
   const times: Record<string, number[]> = { [namespace]: [], default: [] };
