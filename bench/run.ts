@@ -34,11 +34,11 @@ const MEASURES = new Map(
     overload,
     watch,
     exceptions,
-    scan,
     images,
     tracing,
     pods,
-    // Last, because it leaves its Secrets in the cluster.
+    // These are last, because they leave their Pods and Secrets in the cluster.
+    scan,
     operator,
   }),
 );

@@ -4,7 +4,7 @@ import { setTimeout } from "node:timers/promises";
 import { alternate, type Figure } from "../rig/figures.js";
 import { Program } from "../rig/program.js";
 import { ALL_CORES, OUR_CLI, workloadFile, type Rig } from "../rig/rig.js";
-import { createPod } from "../rig/pods.js";
+import { createPod, deletePods } from "../rig/pods.js";
 
 const timed = async (command: string[], cwd?: string): Promise<{ time: number }> => ({
   time: await new Program(command, { cwd, cores: ALL_CORES }).duration(),
@@ -70,5 +70,6 @@ async function reloadTimes(rig: Rig): Promise<Figure["samples"]> {
     return { time: performance.now() - startedAt };
   });
   await dev.stop("SIGTERM");
+  await deletePods(rig, "default");
   return time;
 }

@@ -14,7 +14,7 @@ const REPLICAS = 5;
 /** What Node allows itself under the chart's default memory limit. */
 const HEAP = "--max-old-space-size=256";
 
-/** A scanner's whole cost, from its start until every report is stored. It leaves its Pods, so it runs last. */
+/** A scanner's whole cost, from its start until every report is stored. */
 export async function scan(rig: Rig): Promise<Figure[]> {
   const source = `import { podSecurity } from ${JSON.stringify(POD_SECURITY.replace(/\.ts$/, ""))};
     export const restricted = podSecurity({ level: "restricted" });`;

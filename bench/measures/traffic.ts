@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { alternate, median, type Figure } from "../rig/figures.js";
 import { sendOnce } from "../rig/load.js";
-import { createPod } from "../rig/pods.js";
+import { createPod, deletePods } from "../rig/pods.js";
 import type { BenchModule, Rig, Server } from "../rig/rig.js";
 import { registerWebhooks, type Registration } from "../rig/webhooks.js";
 import { reviewRequest } from "./admission.js";
@@ -98,7 +98,6 @@ async function costOfCreates(
 
   await removeWebhooks();
   await server.program.stop();
-  for (const place of [namespace, "default"])
-    await rig.cluster.request({ method: "DELETE", path: `/api/v1/namespaces/${place}/pods` });
+  for (const place of [namespace, "default"]) await deletePods(rig, place);
   return { cpu, latency: median(times[namespace]!) - median(times.default!) };
 }

@@ -15,3 +15,8 @@ export const REFERENCE_POD = parse(readFileSync(workloadFile("pod.yaml"), "utf8"
 export function createPod({ cluster }: Pick<Rig, "cluster">, namespace: string): Promise<Pod> {
   return cluster.create(POD, { ...REFERENCE_POD, metadata: { ...REFERENCE_POD.metadata, namespace } });
 }
+
+/** The scan's measure would count any that were left. */
+export async function deletePods({ cluster }: Pick<Rig, "cluster">, namespace: string): Promise<void> {
+  await cluster.request({ method: "DELETE", path: `/api/v1/namespaces/${namespace}/pods` });
+}
