@@ -47,8 +47,8 @@ async function checkRight(
       ? []
       : [problem(message, "Check the group and the spelling, or install its CRD.")];
   }
-  const offered = await verbsOf(module, resource);
-  if (isWatched && !["list", "watch"].every(verb => offered.includes(verb))) {
+  const offered = isWatched ? await verbsOf(module, resource) : undefined;
+  if (offered && !["list", "watch"].every(verb => offered.includes(verb))) {
     const message = `${label} cannot be watched: the cluster offers only ${offered.join(", ")} on it.`;
     return [problem(message, "Read it with K8s(), for example on a schedule.")];
   }
